@@ -1,0 +1,1 @@
+"""The builder: sources -> pairs -> annotate -> similarity -> cluster -> store."""

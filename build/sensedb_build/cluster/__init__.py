@@ -1,0 +1,1 @@
+"""Pure functions from similarity matrices to memberships."""

@@ -1,0 +1,1 @@
+"""Measuring senses, ratings and substitutes against gold data."""

@@ -1,0 +1,1 @@
+"""From rows as read to a graph of entries: pivoting, lemmas and parts of speech."""

@@ -1,0 +1,1 @@
+"""Similarity matrices over a word's paraphrases."""

@@ -1,0 +1,155 @@
+"""The arrays that pass from one stage of a build to the next, in the order they appear.
+
+A term is a normalised word or phrase; its id is its index in a sorted list of terms.
+Parts of speech and relations are indices into the tuples of `sensedb.labels`.
+An unknown integer is `UNKNOWN`, and an unknown float is NaN.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.signedinteger[Any]]
+Bools = NDArray[np.bool_]
+
+UNKNOWN = -1
+METHODS = ("hgfc", "spectral")
+MEMBERSHIP_UNITS = 100
+
+
+@dataclass
+class Tally:
+    """What a build read and skipped, for its report."""
+
+    read: Counter[str] = field(default_factory=Counter)  # rows, by file name
+    skipped: Counter[str] = field(default_factory=Counter)  # rows, by reason
+
+
+class WordList(NamedTuple):
+    """A candidate set or a cluster: one `word.pos :: a b c_d` line, spelled as given."""
+
+    word: str
+    pos: str
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Paraphrase rows as read: still inflected, perhaps untagged, perhaps repeated."""
+
+    terms: list[str]
+    left: Ints  # int32, the phrase
+    right: Ints  # int32, its paraphrase
+    pos: Ints  # int8
+    score: Floats  # on PPDB 2.0's scale
+    relation: Ints  # int8
+    independent: Floats  # p(independent)
+    probability: Floats  # p(right | left), from pivoting
+    cost: Floats  # PPDB 1.0's heuristic; lower is better
+    source: Ints  # int16, an index into source_names
+    source_names: list[str]
+
+
+@dataclass(frozen=True)
+class Translations:
+    """Word alignments. A column is a foreign word of one language."""
+
+    terms: list[str]
+    forward: csr_array  # (terms, foreign) float32, p(f | e); sums to 1 within each language
+    backward: csr_array  # (terms, foreign) float32, p(e | f); the same cells as forward
+    language: Ints  # (foreign,) int16, which input the column came from
+    pos: Ints  # (foreign,) int8, where a dictionary gave one
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Entries, sorted by term and part of speech, and their paraphrases.
+
+    Entry `e` owns rows `starts[e]:starts[e + 1]`; a row's rank is its offset there.
+    Once annotated, an entry's rows run best first, with exclusions last.
+    """
+
+    terms: list[str]
+    entry_term: Ints  # int32
+    entry_pos: Ints  # int8
+    starts: Ints  # int64
+    term: Ints  # int32; this field and those down to `source` have one value a row
+    score: Floats
+    relation: Ints
+    independent: Floats
+    probability: Floats
+    cost: Floats
+    predicted_score: Bools
+    predicted_relation: Bools
+    source: Ints
+    source_names: list[str]
+
+    @property
+    def row_entry(self) -> Ints:
+        """The entry that owns each row."""
+        return np.repeat(np.arange(len(self.entry_term), dtype=np.int32), np.diff(self.starts))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of each term. Row `i` of every matrix belongs to `terms[i]`."""
+
+    terms: list[str]
+    vectors: Floats  # (terms, d), unit rows; zero where a term has no vector
+    default_encoder: bool  # whether the vectors lie in the default encoder's space
+    translations: csr_array | None  # p(f | e) from the build's own alignments
+    # The learned models also draw on the background that ships with the builder. Its columns
+    # are not term ids, except through `background_id`.
+    background_id: Ints  # (terms,) the background's id for the term, or else for its lemma
+    links: csr_array  # (terms, background terms), 1 for a PPDB pair, either way round
+    forward: csr_array  # (terms, foreign) p(f | e): the background's columns, then the build's
+    backward: csr_array  # (terms, foreign) p(e | f), the same cells
+
+
+class Clusterings(NamedTuple):
+    """One row for each stored clustering: an HGFC level, or a spectral k."""
+
+    entry: Ints
+    number: Ints  # from 0 within the entry: HGFC's levels, finest first, then spectral by k
+    method: Ints  # an index into METHODS
+    k: Ints
+    is_default: Bools  # true for one clustering of each entry
+
+
+class Clusters(NamedTuple):
+    """One row for each cluster of each clustering."""
+
+    entry: Ints
+    clustering: Ints
+    number: Ints  # from 0, most important first
+    parent: Ints  # its number in HGFC's next level; UNKNOWN at the root and for spectral
+    weight: Floats  # its share of the entry; a parent's is the sum of its children's
+
+
+class Memberships(NamedTuple):
+    """p(cluster | paraphrase), for HGFC's finest level and for spectral clusterings."""
+
+    entry: Ints
+    clustering: Ints
+    cluster: Ints
+    rank: Ints  # the paraphrase's rank in its entry
+    units: Ints  # positive; a paraphrase's units in a clustering sum to MEMBERSHIP_UNITS
+
+
+@dataclass(frozen=True)
+class Senses:
+    """The clusterings of a run of entries. Each table is sorted by its columns, left to right.
+
+    An entry that has only exclusions has no clustering.
+    """
+
+    entries: range
+    clusterings: Clusterings
+    clusters: Clusters
+    memberships: Memberships
+    nearest: Ints  # the default sense of each graph row of the run; UNKNOWN for an exclusion

@@ -1,0 +1,1 @@
+"""Paraphrases clustered by word sense."""
