@@ -1,0 +1,58 @@
+"""Threads for the stages. Kernels release the GIL, so workers share the arrays at no cost.
+
+Callers cut their work into pieces of a fixed size, so no result depends on the number of threads.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_RESULTS_AHEAD = 2  # for each thread; bounds the memory held for a slow consumer
+_cores: ContextVar[int | None] = ContextVar("cores", default=None)
+
+
+def cores() -> int:
+    """How many threads the caller may keep busy."""
+    return _cores.get() or int(cpu_count())
+
+
+@contextmanager
+def limit_cores(jobs: int | None) -> Iterator[None]:
+    """Let `in_threads` use `jobs` threads, or every core, and the linear algebra no others.
+
+    BLAS sums in an order that depends on its thread count, so it always gets one.
+    """
+    token = _cores.set(jobs)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        _cores.reset(token)
+
+
+def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, on `cores()` threads. A call from inside a worker stays on that worker."""
+    threads = cores()
+    if threads == 1:
+        yield from map(function, items)
+        return
+    pool = ThreadPoolExecutor(threads, "sensedb", initializer=_cores.set, initargs=(1,))
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > _RESULTS_AHEAD * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
