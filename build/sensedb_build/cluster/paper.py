@@ -1,0 +1,158 @@
+"""From two similarity matrices to one clustering, as Cocos and Callison-Burch (2016) do it.
+
+Words with the same stem are merged, words with no edge are set aside, the rest are clustered on
+`similarity` at every granularity, and the silhouette on `judge` picks one. A word that was set
+aside comes back as a sense of its own.
+"""
+
+import numpy as np
+
+from sensedb_build.cluster.hgfc import Tree, hgfc, product_memberships
+from sensedb_build.cluster.memberships import best_labels
+from sensedb_build.cluster.silhouette import silhouette
+from sensedb_build.cluster.spectral import (
+    partition,
+    self_tuning_affinity,
+    soft_memberships,
+    spectral_embedding,
+)
+from sensedb_build.jit import jit
+from sensedb_build.tables import Floats, Ints
+
+MAX_K = 19
+MAX_LEAVES = 32
+TIE = 1e-5  # silhouettes this close are equal, and the fewer senses win
+
+
+@jit
+def choose_spectral(similarity: Floats, judge: Floats, stems: Ints) -> Floats:
+    """(words, senses): the memberships of the best spectral clustering."""
+    nodes, graph, judge = _merge_stems(similarity, judge, stems)
+    n = len(graph)
+    if n == 0:
+        return _expand(graph, nodes)
+    embedding = spectral_embedding(self_tuning_affinity(graph), min(n - 1, MAX_K))
+    chosen = np.zeros(n, np.int32)
+    best = silhouette(judge, chosen)
+    for k in range(2, embedding.shape[1] + 1):
+        labels = partition(embedding, k)
+        quality = silhouette(judge, labels)
+        if quality > best + TIE:
+            chosen, best = labels, quality
+    return _expand(soft_memberships(embedding, chosen), nodes)
+
+
+@jit
+def choose_hgfc(similarity: Floats, judge: Floats, stems: Ints) -> tuple[Tree, int, Floats]:
+    """The tree of all the words, its best level, and that level's product memberships."""
+    nodes, graph, judge = _merge_stems(similarity, judge, stems)
+    n = len(graph)
+    chosen = 0
+    if n == 0:
+        core = Tree(
+            np.zeros(1, np.int32), graph, np.zeros((1, 0), np.int32), graph.reshape(1, 0, 0)
+        )
+    else:
+        core = hgfc(graph, min(n, MAX_LEAVES))
+        product, best = core.leaves, -np.inf
+        for level in range(len(core.sizes)):
+            quality = silhouette(judge, best_labels(product))
+            if quality > best - TIE:
+                chosen, best = level, max(best, quality)
+            product = np.dot(product, core.transitions[level])
+    tree = _graft(core, _expand(core.leaves, nodes))
+    return tree, chosen, product_memberships(tree, chosen)
+
+
+@jit
+def _merge_stems(similarity: Floats, judge: Floats, stems: Ints) -> tuple[Ints, Floats, Floats]:
+    """Each word's node, and both matrices over the nodes that have an edge, which come first."""
+    n = len(stems)
+    first = np.empty(n, np.int32)
+    linked = np.zeros(n, np.int32)
+    for i in range(n):
+        first[i] = 0
+        while stems[first[i]] != stems[i]:
+            first[i] += 1
+        for j in range(n):
+            if similarity[i, j] > 0 and stems[i] != stems[j]:
+                linked[first[i]] = 1
+                break
+
+    size = 0
+    for i in range(n):
+        size += linked[i]
+    nodes = np.empty(n, np.int32)
+    inside, aside = 0, size
+    for i in range(n):
+        if first[i] != i:
+            nodes[i] = nodes[first[i]]
+        elif linked[i]:
+            nodes[i] = inside
+            inside += 1
+        else:
+            nodes[i] = aside
+            aside += 1
+
+    graph, merged_judge = _strongest(similarity, nodes, size), _strongest(judge, nodes, size)
+    for p in range(size):
+        for q in range(p):
+            if merged_judge[p, q] != merged_judge[1, 0]:
+                return nodes, graph, merged_judge
+    # A judge that finds all pairs alike cannot choose.
+    return nodes, graph, graph
+
+
+@jit
+def _strongest(matrix: Floats, nodes: Ints, size: int) -> Floats:
+    """Between two of the first `size` nodes, the highest similarity of their words."""
+    merged = np.zeros((size, size), np.float32)
+    for i in range(len(nodes)):
+        if nodes[i] < size:
+            row = merged[nodes[i]]
+            for j in range(len(nodes)):
+                if nodes[j] < size:
+                    row[nodes[j]] = max(row[nodes[j]], matrix[i, j])
+    return merged
+
+
+@jit
+def _expand(memberships: Floats, nodes: Ints) -> Floats:
+    """From nodes back to words, with a new last cluster for each node that was set aside."""
+    size, k = memberships.shape
+    aside = 0
+    for node in nodes:
+        aside = max(aside, node + 1 - size)
+    expanded = np.zeros((len(nodes), k + aside), np.float32)
+    for i in range(len(nodes)):
+        if nodes[i] < size:
+            for cluster in range(k):
+                expanded[i, cluster] = memberships[nodes[i], cluster]
+        else:
+            expanded[i, k + nodes[i] - size] = 1
+    return expanded
+
+
+@jit
+def _graft(core: Tree, leaves: Floats) -> Tree:
+    """Carry the extra clusters of `leaves` alone through each level, and up to a new root."""
+    width = leaves.shape[1]
+    aside = width - core.sizes[0]
+    levels = len(core.sizes) + (core.sizes[-1] + aside > 1)
+    sizes = np.ones(levels, np.int32)
+    for level in range(len(core.sizes)):
+        sizes[level] = core.sizes[level] + aside
+
+    parents = np.full((levels, width), -1, np.int32)
+    transitions = np.zeros((levels, width, width), np.float32)
+    for level in range(levels - 1):
+        below_root = level == len(core.sizes) - 1
+        for node in range(sizes[level]):
+            if node < core.sizes[level] and not below_root:
+                parents[level, node] = core.parents[level, node]
+                for cluster in range(core.sizes[level + 1]):
+                    transitions[level, node, cluster] = core.transitions[level, node, cluster]
+            else:
+                parents[level, node] = 0 if below_root else node + sizes[level + 1] - sizes[level]
+                transitions[level, node, parents[level, node]] = 1
+    return Tree(sizes, leaves, parents, transitions)

@@ -1,0 +1,117 @@
+"""Self-tuning spectral clustering (Ng et al. 2001; Zelnik-Manor and Perona 2004).
+
+One eigendecomposition, `spectral_embedding`, serves `partition` for every k.
+"""
+
+import math
+
+import numpy as np
+
+from sensedb_build.cluster.kmeans import centre_distances, kmeans
+from sensedb_build.cluster.memberships import count_labels, largest, normalize_rows
+from sensedb_build.jit import jit
+from sensedb_build.tables import Floats, Ints
+
+SCALE_NEIGHBOUR = 7
+LEAST_SCALE = 0.05
+BACKGROUND = 1e-3
+TEMPERATURE = 0.25
+
+
+@jit
+def self_tuning_affinity(similarity: Floats) -> Floats:
+    """exp(-d² / (σi σj)) off the diagonal: d is 1 - `similarity`, σ a near neighbour's d."""
+    n = len(similarity)
+    neighbour = max(1, min(int(math.sqrt(n)), SCALE_NEIGHBOUR))
+    scales = np.empty(n, np.float32)
+    for i in range(n):
+        closest = np.zeros(neighbour, np.float32)
+        for j in range(n):
+            if j != i and similarity[i, j] > closest[-1]:
+                place = neighbour - 1
+                while place > 0 and closest[place - 1] < similarity[i, j]:
+                    closest[place] = closest[place - 1]
+                    place -= 1
+                closest[place] = similarity[i, j]
+        scales[i] = max(1 - closest[-1], LEAST_SCALE)
+
+    affinity = np.zeros((n, n), np.float32)
+    for i in range(n):
+        for j in range(i):
+            distance = np.float32(1) - similarity[i, j]
+            exponent = min(distance * distance / (scales[i] * scales[j]), np.float32(30))
+            affinity[i, j] = affinity[j, i] = math.exp(-exponent)
+    return affinity
+
+
+@jit
+def spectral_embedding(affinity: Floats, max_k: int) -> Floats:
+    """(n, min(n, max_k)): the leading eigenvectors of D^-1/2 A D^-1/2, largest first."""
+    n = len(affinity)
+    normalized = affinity.copy()
+    scales = np.empty(n, np.float32)
+    for i in range(n):
+        degree = np.float32(0)
+        for j in range(n):
+            degree += affinity[i, j]
+        if degree == 0:
+            # A loop makes an isolated word a component, where it would join any cluster.
+            degree = normalized[i, i] = np.float32(1)
+        scales[i] = 1 / math.sqrt(degree)
+    # Faint edges everywhere order the components, whose eigenvalues would all be 1.
+    background = np.float32(BACKGROUND / n)
+    for i in range(n):
+        for j in range(n):
+            normalized[i, j] = normalized[i, j] * scales[i] * scales[j] + background
+    return leading_eigenvectors(normalized, min(n, max_k))
+
+
+@jit
+def leading_eigenvectors(matrix, k):
+    vectors = np.linalg.eigh(matrix)[1]
+    n = len(matrix)
+    out = np.empty((n, k), np.float32)
+    for i in range(n):
+        for j in range(k):
+            out[i, j] = vectors[i, n - 1 - j]
+    return out
+
+
+@jit
+def partition(embedding: Floats, k: int) -> Ints:
+    """Label the words with at most `k` clusters, none of them empty."""
+    cosines, lengths = _cosines(embedding, k)
+    return kmeans(cosines, k, largest(lengths))
+
+
+@jit
+def soft_memberships(embedding: Floats, labels: Ints) -> Floats:
+    """(n, clusters): p(cluster | word), taking each cluster for a Gaussian about its centre."""
+    k = len(count_labels(labels))
+    distances = centre_distances(_cosines(embedding, k)[0], labels)
+    memberships = np.empty((len(labels), k), np.float32)
+    for i in range(len(labels)):
+        for cluster in range(k):
+            memberships[i, cluster] = math.exp(-distances[cluster, i] / TEMPERATURE)
+        # A word's own cluster stays its likeliest, also where k-means met a tie.
+        best = memberships[i, largest(memberships[i])]
+        memberships[i, labels[i]] = max(memberships[i, labels[i]], best * 1.001)
+    normalize_rows(memberships)
+    return memberships
+
+
+@jit
+def _cosines(embedding: Floats, k: int) -> tuple[Floats, Floats]:
+    """The cosines between the rows of the first `k` eigenvectors, and the rows' lengths."""
+    n, k = len(embedding), min(k, embedding.shape[1])
+    points = np.empty((n, k), np.float32)
+    lengths = np.empty(n, np.float32)
+    for i in range(n):
+        squares = np.float32(1e-30)
+        for j in range(k):
+            squares += embedding[i, j] * embedding[i, j]
+        lengths[i] = math.sqrt(squares)
+        scale = np.float32(1) / lengths[i]
+        for j in range(k):
+            points[i, j] = embedding[i, j] * scale
+    return np.dot(points, points.T), lengths
