@@ -27,7 +27,11 @@ def jit(function: Kernel) -> Kernel:
         numba.config.CACHE_DIR = str(root / _fingerprint(function.__module__))
     try:
         compiler = numba.njit(
-            cache=root is not None, nogil=True, error_model="numpy", fastmath=_FAST_MATH
+            cache=root is not None,
+            nogil=True,
+            error_model="numpy",
+            fastmath=_FAST_MATH,
+            no_cfunc_wrapper=True,
         )
         return cast(Kernel, compiler(function))
     finally:

@@ -2,7 +2,10 @@
 
 Each level approximates a graph W by H Λ Hᵀ. B = H Λ links the graph's nodes to fewer clusters,
 and Bᵀ D⁻¹ B, where D holds B's row sums, is the graph of those clusters for the next level.
-Where the authors start from random values, a level here starts from average linkage.
+
+The authors start a level from random values, with one cluster fewer than the last had in use.
+Here it starts from average linkage, with a quarter fewer: every level blurs the graph a little,
+so a shallower tree is both quicker and better.
 """
 
 import math
@@ -17,7 +20,7 @@ from sensedb_build.tables import Floats, Ints
 
 MAX_ITERATIONS = 50
 TOLERANCE = 5e-3  # the share of the graph's weight that an iteration must move
-START_SPREAD = 0.1  # multiplicative updates never leave zero, so the start is a little soft
+START_SPREAD = 0.03  # multiplicative updates never leave zero, so the start is a little soft
 TINY = 1e-9  # keeps products clear of subnormal floats, which are slow
 
 
@@ -37,19 +40,16 @@ def hgfc(similarity: Floats, max_leaves: int) -> Tree:
     graph = similarity.copy()
     for i in range(n):
         graph[i, i] = max(graph[i, i], 1e-3)
-    labels = cut(average_linkage(graph)[0], min(n - 1, max_leaves))
-    leaves, graph = _coarsen(graph, labels)
+    leaves, graph, words = _coarsen(graph, np.full(n, 1, np.float32), min(n - 1, max_leaves))
 
     width = len(graph)
-    sizes = np.ones(width, np.int32)
+    sizes = np.full(width, 1, np.int32)
     parents = np.full((width, width), -1, np.int32)
     transitions = np.zeros((width, width, width), np.float32)
-    words = np.dot(np.ones((1, n), np.float32), leaves)
     level = 0
     while len(graph) > 1:
         sizes[level] = len(graph)
-        step, graph = _coarsen(graph, _merge_closest(graph, words[0]))
-        words = np.dot(words, step)
+        step, graph, words = _coarsen(graph, words, len(graph) - max(len(graph) // 4, 1))
         labels = best_labels(step)
         for node in range(len(step)):
             parents[level, node] = labels[node]
@@ -77,25 +77,26 @@ def product_memberships(tree: Tree, level: int) -> Floats:
     """(words, sizes[level]), the paper's product of transitions. Its levels need not nest."""
     product = tree.leaves
     for below in range(level):
-        product = np.dot(product, tree.transitions[below])
+        product = np.dot(product, tree.transitions[below], np.empty(product.shape, np.float32))
     return product[:, : tree.sizes[level]].copy()
 
 
 @jit
-def factorize(graph: Floats, start: Floats, iterations: int, tolerance: float) -> Floats:
-    """Improve the bipartite graph B = H Λ from `start`, lowering the KL divergence from `graph`.
+def factorize(graph: Floats, links: Floats, iterations: int, tolerance: float) -> None:
+    """Improve `links`, B = H Λ, in place, lowering the KL divergence of H Λ Hᵀ from `graph`.
 
     With X = H √Λ and R = W ⊘ X Xᵀ, the updates of H and Λ together are B ← X ⊙ R X.
     """
-    n, m = start.shape
-    links = start.copy()
+    n, m = links.shape
     factor, pull = np.empty((n, m), np.float32), np.empty((n, m), np.float32)
-    ratio, scales = np.empty((n, n), np.float32), np.empty(m, np.float32)
+    ratio = np.empty((n, n), np.float32)
     flat_graph, flat_ratio = graph.ravel(), ratio.ravel()
     flat_links, flat_factor, flat_pull = links.ravel(), factor.ravel(), pull.ravel()
-    ones = np.ones(n, np.float32)
     for _ in range(iterations):
-        np.dot(ones, links, scales)
+        scales = np.zeros(m, np.float32)
+        for i in range(n):
+            for p in range(m):
+                scales[p] += links[i, p]
         weight = np.float32(0)
         for p in range(m):
             weight += scales[p]
@@ -114,50 +115,53 @@ def factorize(graph: Floats, start: Floats, iterations: int, tolerance: float) -
             flat_links[cell] = link
         if moved < tolerance * weight:
             break
-    return links
 
 
 @jit
-def _coarsen(graph: Floats, labels: Ints) -> tuple[Floats, Floats]:
-    """One level, from a hard start: D⁻¹ B, without empty clusters, and the next graph."""
-    n, m = len(graph), len(count_labels(labels))
-    degrees = np.dot(graph, np.ones(n, np.float32))
-    start = np.empty((n, m), np.float32)
+def _coarsen(graph: Floats, words: Floats, m: int) -> tuple[Floats, Floats, Floats]:
+    """One level of at most `m` clusters, given how many `words` each node stands for.
+
+    Returns D⁻¹ B without its empty clusters, the next graph, and the words of its nodes.
+    """
+    n, m = len(graph), max(m, 1)
+    degrees = np.zeros(n, np.float32)
+    means = np.empty((n, n), np.float32)
+    for i in range(n):
+        for j in range(n):
+            degrees[j] += graph[i, j]
+            means[i, j] = graph[i, j] / (words[i] * words[j])
+    labels = cut(average_linkage(means)[0], m)
+    links = np.empty((n, m), np.float32)
     for i in range(n):
         for p in range(m):
-            start[i, p] = degrees[i] * np.float32(START_SPREAD / m)
-        start[i, labels[i]] += degrees[i] * np.float32(1 - START_SPREAD)
-    links = factorize(graph, start, MAX_ITERATIONS, TOLERANCE)
+            links[i, p] = degrees[i] * np.float32(START_SPREAD / m)
+        links[i, labels[i]] += degrees[i] * np.float32(1 - START_SPREAD)
+    factorize(graph, links, MAX_ITERATIONS, TOLERANCE)
 
+    step = _drop_empty(links)
+    normalize_rows(step)
+    k = step.shape[1]
+    # With S = D⁻¹ B, the next graph is (Sᵀ √D)(Sᵀ √D)ᵀ.
+    root, next_words = np.empty((k, n), np.float32), np.zeros(k, np.float32)
+    for p in range(k):
+        for i in range(n):
+            root[p, i] = step[i, p] * math.sqrt(degrees[i])
+            next_words[p] += step[i, p] * words[i]
+    return step, np.dot(root, root.T, np.empty((k, k), np.float32)), next_words
+
+
+@jit
+def _drop_empty(links: Floats) -> Floats:
+    """Keep the clusters that are some node's strongest."""
     sizes = count_labels(best_labels(links))
-    kept = np.empty(m, np.int32)
+    kept = np.empty(len(sizes), np.int32)
     k = 0
     for p in range(len(sizes)):
         if sizes[p] > 0:
             kept[k] = p
             k += 1
-    step = np.empty((n, k), np.float32)
-    for i in range(n):
+    remaining = np.empty((len(links), k), np.float32)
+    for i in range(len(links)):
         for p in range(k):
-            step[i, p] = links[i, kept[p]]
-    normalize_rows(step)
-    links = np.empty((n, k), np.float32)
-    for i in range(n):
-        for p in range(k):
-            links[i, p] = step[i, p] * degrees[i]
-    return step, np.dot(links.T, step)
-
-
-@jit
-def _merge_closest(graph: Floats, words: Floats) -> Ints:
-    """Labels that join the two nodes with the most weight for each pair of their `words`."""
-    kept, gone, best = 0, 1, -1.0
-    for q in range(len(graph)):
-        for p in range(q):
-            mean = graph[q, p] / (words[p] * words[q])
-            if mean > best:
-                kept, gone, best = p, q, mean
-    labels = np.empty(len(graph), np.int32)
-    for p in range(len(graph)):
-        labels[p] = kept if p == gone else p - (p > gone)
-    return labels
+            remaining[i, p] = links[i, kept[p]]
+    return remaining

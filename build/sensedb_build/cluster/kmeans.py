@@ -45,7 +45,7 @@ def centre_distances(cosines: Floats, labels: Ints) -> Floats:
     """(clusters, points): |x - c|² = 1 - 2 x·c + c·c, where c is the mean of a cluster."""
     sizes = count_labels(labels)
     distances = sum_rows(cosines, labels, len(sizes))
-    offsets = np.ones(len(sizes), np.float32)
+    offsets = np.full(len(sizes), 1, np.float32)
     for i in range(len(labels)):
         offsets[labels[i]] += distances[labels[i], i] / (sizes[labels[i]] * sizes[labels[i]])
     for cluster in range(len(sizes)):

@@ -15,7 +15,7 @@ def average_linkage(similarity: Floats) -> tuple[Ints, Floats]:
     """
     n = len(similarity)
     between = similarity.copy()
-    sizes = np.ones(n, np.float32)
+    sizes = np.full(n, 1, np.float32)
     nearest = np.empty(n, np.int32)
     for i in range(n):
         between[i, i] = -np.inf

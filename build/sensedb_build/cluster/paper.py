@@ -44,24 +44,20 @@ def choose_spectral(similarity: Floats, judge: Floats, stems: Ints) -> Floats:
 
 @jit
 def choose_hgfc(similarity: Floats, judge: Floats, stems: Ints) -> tuple[Tree, int, Floats]:
-    """The tree of all the words, its best level, and that level's product memberships."""
+    """The nested tree of all the words, its best level, and that level's product memberships."""
     nodes, graph, judge = _merge_stems(similarity, judge, stems)
-    n = len(graph)
-    chosen = 0
-    if n == 0:
-        core = Tree(
-            np.zeros(1, np.int32), graph, np.zeros((1, 0), np.int32), graph.reshape(1, 0, 0)
-        )
-    else:
-        core = hgfc(graph, min(n, MAX_LEAVES))
-        product, best = core.leaves, -np.inf
-        for level in range(len(core.sizes)):
-            quality = silhouette(judge, best_labels(product))
-            if quality > best - TIE:
-                chosen, best = level, max(best, quality)
-            product = np.dot(product, core.transitions[level])
-    tree = _graft(core, _expand(core.leaves, nodes))
-    return tree, chosen, product_memberships(tree, chosen)
+    if len(graph) == 0:
+        alone = _expand(graph, nodes)
+        return _graft(np.zeros(1, np.int32), np.zeros((1, 0), np.int32), alone), 0, alone
+    core = hgfc(graph, min(len(graph), MAX_LEAVES))
+    chosen, memberships, best = 0, core.leaves, -np.inf
+    for level in range(len(core.sizes)):
+        product = product_memberships(core, level)
+        quality = silhouette(judge, best_labels(product))
+        if quality > best - TIE:
+            chosen, memberships, best = level, product, max(best, quality)
+    tree = _graft(core.sizes, core.parents, _expand(core.leaves, nodes))
+    return tree, chosen, _expand(memberships, nodes)
 
 
 @jit
@@ -134,25 +130,23 @@ def _expand(memberships: Floats, nodes: Ints) -> Floats:
 
 
 @jit
-def _graft(core: Tree, leaves: Floats) -> Tree:
-    """Carry the extra clusters of `leaves` alone through each level, and up to a new root."""
-    width = leaves.shape[1]
-    aside = width - core.sizes[0]
-    levels = len(core.sizes) + (core.sizes[-1] + aside > 1)
-    sizes = np.ones(levels, np.int32)
-    for level in range(len(core.sizes)):
-        sizes[level] = core.sizes[level] + aside
+def _graft(core_sizes: Ints, core_parents: Ints, leaves: Floats) -> Tree:
+    """Carry the extra clusters of `leaves` alone through each level, and up to a new root.
 
-    parents = np.full((levels, width), -1, np.int32)
-    transitions = np.zeros((levels, width, width), np.float32)
+    The result is for nested memberships, and has no transitions.
+    """
+    aside, top = leaves.shape[1] - core_sizes[0], len(core_sizes) - 1
+    levels = len(core_sizes) + (core_sizes[top] + aside > 1)
+    sizes = np.full(levels, 1, np.int32)
+    for level in range(top + 1):
+        sizes[level] = core_sizes[level] + aside
+    parents = np.full((levels, leaves.shape[1]), -1, np.int32)
     for level in range(levels - 1):
-        below_root = level == len(core.sizes) - 1
         for node in range(sizes[level]):
-            if node < core.sizes[level] and not below_root:
-                parents[level, node] = core.parents[level, node]
-                for cluster in range(core.sizes[level + 1]):
-                    transitions[level, node, cluster] = core.transitions[level, node, cluster]
+            if level == top:
+                parents[level, node] = 0
+            elif node < core_sizes[level]:
+                parents[level, node] = core_parents[level, node]
             else:
-                parents[level, node] = 0 if below_root else node + sizes[level + 1] - sizes[level]
-                transitions[level, node, parents[level, node]] = 1
-    return Tree(sizes, leaves, parents, transitions)
+                parents[level, node] = node + sizes[level + 1] - sizes[level]
+    return Tree(sizes, leaves, parents, np.zeros((0, 0, 0), np.float32))

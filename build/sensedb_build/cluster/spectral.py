@@ -63,18 +63,12 @@ def spectral_embedding(affinity: Floats, max_k: int) -> Floats:
     for i in range(n):
         for j in range(n):
             normalized[i, j] = normalized[i, j] * scales[i] * scales[j] + background
-    return leading_eigenvectors(normalized, min(n, max_k))
-
-
-@jit
-def leading_eigenvectors(matrix, k):
-    vectors = np.linalg.eigh(matrix)[1]
-    n = len(matrix)
-    out = np.empty((n, k), np.float32)
+    vectors = np.linalg.eigh(normalized)[1]
+    embedding = np.empty((n, min(n, max_k)), np.float32)
     for i in range(n):
-        for j in range(k):
-            out[i, j] = vectors[i, n - 1 - j]
-    return out
+        for j in range(embedding.shape[1]):
+            embedding[i, j] = vectors[i, n - 1 - j]
+    return embedding
 
 
 @jit
@@ -114,4 +108,4 @@ def _cosines(embedding: Floats, k: int) -> tuple[Floats, Floats]:
         scale = np.float32(1) / lengths[i]
         for j in range(k):
             points[i, j] = embedding[i, j] * scale
-    return np.dot(points, points.T), lengths
+    return np.dot(points, points.T, np.empty((n, n), np.float32)), lengths

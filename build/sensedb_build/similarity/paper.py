@@ -1,0 +1,80 @@
+"""The five similarities of Cocos and Callison-Burch (2016), section 4, and section 6's weights."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from sensedb.errors import UsageError
+from sensedb_build.similarity.neighbours import Neighbours
+from sensedb_build.similarity.sparse import jensen_shannon_similarity, sparse_cosine
+from sensedb_build.tables import Evidence, Floats, Graph, Ints
+
+SIMILARITIES = ("ppdb", "ppdb-cosine", "ppdb-js", "translations", "distributional")
+
+
+def check_source(name: str, graph: Graph, evidence: Evidence) -> None:
+    """Raise an error that names the source, if the similarity has nothing to work from."""
+    if name not in SIMILARITIES:
+        raise UsageError(f"unknown similarity {name!r}: use {', '.join(SIMILARITIES)}")
+    if name == "translations":
+        has_source = evidence.translations is not None and evidence.translations.nnz > 0
+        source = "word alignments that cover these words: give --alignments"
+    elif name == "distributional":
+        has_source = bool(evidence.vectors.any())
+        source = "word vectors that cover these words: give other --embeddings"
+    else:
+        has_source = len(graph.term) > 0
+        source = "paraphrase pairs of these words"
+    if not has_source:
+        raise UsageError(f"the similarity {name!r} needs {source}")
+
+
+def similarity(
+    name: str, graph: Graph, evidence: Evidence, members: Ints, pos: Ints, entailment: bool = False
+) -> Floats:
+    """(sets, n, n), symmetric and from 0 to 1, for `members`, (sets, n) term ids.
+
+    `pos` has each set's part of speech. Call `check_source` once beforehand.
+    """
+    if name == "distributional":
+        vectors = evidence.vectors[members]
+        matrices = vectors @ vectors.transpose(0, 2, 1)
+    elif name == "translations":
+        matrices = sparse_cosine(evidence.translations, members)
+    elif name == "ppdb":
+        matrices = Neighbours(graph, members, pos).scores()
+    else:
+        neighbours = Neighbours(graph, members, pos)
+        compare = sparse_cosine if name == "ppdb-cosine" else jensen_shannon_similarity
+        matrices = compare(neighbours.distributions(), neighbours.which)
+    matrices = np.clip(matrices, 0, 1, order="C")
+    return matrices * entailment_weights(graph, members, pos) if entailment else matrices
+
+
+def entailment_weights(graph: Graph, members: Ints, pos: Ints) -> Floats:
+    """(sets, n, n): 1 - p(independent) for a pair of the graph, 1 for a word itself, else 0."""
+    weights: Floats = np.maximum(
+        Neighbours(graph, members, pos).dependence(), np.eye(members.shape[1], dtype=np.float32)
+    )
+    return weights
+
+
+def stem_ids(terms: Sequence[str], members: Ints) -> Ints:
+    """Numbers shaped like `members`, equal where terms have the same Porter stems."""
+    numbers: dict[str, int] = {}
+    ids = [numbers.setdefault(_stem(terms[term]), len(numbers)) for term in members.flat]
+    return np.array(ids, dtype=np.int32).reshape(members.shape)
+
+
+@lru_cache(maxsize=1 << 17)
+def _stem(text: str) -> str:
+    return " ".join(map(_stemmer().stem, text.split()))
+
+
+@cache
+def _stemmer() -> Any:
+    from nltk.stem import PorterStemmer  # takes a second, and only the paper's methods need it
+
+    return PorterStemmer()
