@@ -1,1 +1,16 @@
-"""Readers for every input file."""
+"""Everything the builder reads: pairs, alignments, vectors and word lists."""
+
+from sensedb_build.sources.embeddings import embed
+from sensedb_build.sources.lines import line_error, read_lines
+from sensedb_build.sources.rows import parse_number, read_rows
+from sensedb_build.sources.word_lists import read_scored_lists, read_word_lists
+
+__all__ = [
+    "embed",
+    "line_error",
+    "parse_number",
+    "read_lines",
+    "read_rows",
+    "read_scored_lists",
+    "read_word_lists",
+]

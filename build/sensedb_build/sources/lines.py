@@ -1,0 +1,148 @@
+"""Opening an input, plain or gzipped, and reading it line by line in bounded memory."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from io import BufferedReader
+from pathlib import Path
+from typing import cast
+
+from isal import igzip, isal_zlib
+
+from sensedb.errors import InputError
+from sensedb_build.tables import Tally
+
+MAX_LINE_BYTES = 1 << 20
+BLOCK_BYTES = MAX_LINE_BYTES  # No larger, so that a line inside one block is within the limit.
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+STANDARD_INPUT = Path("-")
+
+Line = tuple[int, str]
+Block = tuple[int, bytes]
+OnBadLine = Callable[[InputError], None]
+
+_OTHER_KINDS = {
+    b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save it as CSV in UTF-8",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook; save it as CSV in UTF-8",
+    b"SQLite format 3": "a SQLite database",
+    b"%PDF-": "a PDF document",
+    b"BZh91AY": "bzip2 data; unpack it, or use gzip",
+    b"\xfd7zXZ": "xz data; unpack it, or use gzip",
+    b"\xff\xfe": "UTF-16; save it as UTF-8",
+    b"\xfe\xff": "UTF-16; save it as UTF-8",
+}
+
+
+def line_error(path: Path, number: int, problem: str) -> InputError:
+    """The error for one line of a file."""
+    return InputError(f"{path}, line {number}: {problem}")
+
+
+def excerpt(text: str) -> str:
+    """`text`, quoted and short enough for a message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def fail(error: InputError) -> None:
+    """The default answer to a bad line."""
+    raise error
+
+
+def bad_line_policy(tally: Tally, skip_bad_lines: bool) -> OnBadLine:
+    """What a build does with a bad line: stop, or count it."""
+
+    def on_bad(error: InputError) -> None:
+        if not skip_bad_lines:
+            raise InputError(f"{error} (--skip-bad-lines skips and counts such lines)")
+        tally.skipped["bad line"] += 1
+
+    return on_bad
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[BufferedReader]:
+    """Open a file, or `-` for standard input, and unpack it if it is gzipped."""
+    try:
+        with ExitStack() as stack:
+            if path == STANDARD_INPUT:
+                file = cast(BufferedReader, sys.stdin.buffer)
+                file = file if hasattr(file, "peek") else BufferedReader(file)
+            else:
+                file = stack.enter_context(path.open("rb"))
+            if file.peek(2).startswith(b"\x1f\x8b"):
+                file = stack.enter_context(igzip.open(file))
+            start = file.peek(16)
+            for magic, kind in _OTHER_KINDS.items():
+                if start.startswith(magic):
+                    raise InputError(f"{path}: expected UTF-8 text, but the file is {kind}")
+            yield file
+    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+        raise InputError(f"{path}: the gzip data is cut short or damaged ({error})") from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror or error})") from error
+
+
+def split_blocks(file: BufferedReader, path: Path) -> Iterator[Block]:
+    """Runs of whole lines, each ending in LF, with the number of the run's first line."""
+    number, rest = 1, file.read(len(BYTE_ORDER_MARK)).removeprefix(BYTE_ORDER_MARK)
+    while chunk := file.read(BLOCK_BYTES):
+        if chunk.endswith(b"\r") and file.peek(1).startswith(b"\n"):
+            chunk = chunk[:-1]
+        data = _with_line_feeds(rest + chunk)
+        if len(data) > MAX_LINE_BYTES and data.find(b"\n", 0, MAX_LINE_BYTES + 1) < 0:
+            raise line_error(path, number, f"longer than the limit of {MAX_LINE_BYTES:,} bytes")
+        end = data.rfind(b"\n") + 1
+        block, rest = data[:end], data[end:]
+        if block:
+            yield number, block
+            number += block.count(b"\n")
+    if rest:
+        yield number, _with_line_feeds(rest + b"\n")
+
+
+def read_blocks(path: Path) -> Iterator[Block]:
+    """The blocks of a file: see `split_blocks`."""
+    with open_bytes(path) as file:
+        yield from split_blocks(file, path)
+
+
+def decode_lines(blocks: Iterable[Block], path: Path, on_bad: OnBadLine = fail) -> Iterator[Line]:
+    """Every line of the blocks, blank ones too."""
+    for first, block in blocks:
+        if (text := decode(block)) is not None:
+            yield from enumerate(text[:-1].split("\n"), first)
+            continue
+        for number, raw in enumerate(block[:-1].split(b"\n"), first):
+            if (text := decode(raw)) is not None:
+                yield number, text
+            else:
+                on_bad(line_error(path, number, "expected UTF-8 text; save the file as UTF-8"))
+
+
+def decode(data: bytes) -> str | None:
+    """`data` as text, or None if it is binary or in another encoding than UTF-8."""
+    try:
+        # Files joined with `cat` have byte-order marks inside them.
+        return None if b"\0" in data else data.decode().replace("\ufeff", "")
+    except UnicodeDecodeError:
+        return None
+
+
+def read_lines(path: Path, on_bad: OnBadLine = fail) -> Iterator[Line]:
+    """The number and text of each line that is not blank. A file without one is an error."""
+    return filled_lines(decode_lines(read_blocks(path), path, on_bad), path)
+
+
+def filled_lines(lines: Iterable[Line], path: Path) -> Iterator[Line]:
+    """The lines that are not blank, of which there must be one."""
+    empty = True
+    for line in lines:
+        if line[1].strip():
+            empty = False
+            yield line
+    if empty:
+        raise InputError(f"{path}: the file is empty")
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data

@@ -1,0 +1,142 @@
+"""Files of word vectors: word2vec (text and binary), GloVe and fastText.
+
+A file is streamed, and only the vectors that are asked for are parsed and kept.
+"""
+
+import re
+from collections.abc import Container, Iterator
+from io import BufferedReader
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from sensedb.errors import InputError
+from sensedb.text import normalize
+from sensedb_build.sources.lines import (
+    BLOCK_BYTES,
+    BYTE_ORDER_MARK,
+    line_error,
+    open_bytes,
+    split_blocks,
+)
+from sensedb_build.sources.rows import is_number
+from sensedb_build.tables import Floats
+
+MAX_DIMENSIONS = 10_000
+
+_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*\r?\n")
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_MAX_KEY_BYTES = 10_000
+
+
+def read_vectors(path: Path, wanted: set[str]) -> dict[str, Floats]:
+    """The vectors that the file has for the normalised terms in `wanted`.
+
+    A key in lower case wins over other casings, and otherwise the first, the most frequent, does.
+    """
+    vectors: dict[str, Floats] = {}
+    settled: set[str] = set()
+    with open_bytes(path) as file:
+        for key, vector in _entries(file, path, wanted):
+            term, lower_case = normalize(key), key == key.lower()
+            if not np.isfinite(vector).all():
+                raise InputError(f"{path}: the vector of {key!r} holds a value that is no number")
+            if vector.any() and term not in settled and (lower_case or term not in vectors):
+                vectors[term] = vector
+                if lower_case:
+                    settled.add(term)
+    return vectors
+
+
+def _entries(file: BufferedReader, path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
+    start = file.peek(4096).removeprefix(BYTE_ORDER_MARK)
+    if start.startswith(_FASTTEXT_MAGIC):
+        return _fasttext_entries(path, wanted)
+    header = _HEADER.match(start)
+    if header is None:
+        return _text_entries(file, path, wanted, None)
+    count, dimensions = int(header[1]), int(header[2])
+    if not 0 < dimensions <= MAX_DIMENSIONS:
+        raise line_error(path, 1, f"expected from 1 to {MAX_DIMENSIONS:,} dimensions")
+    first_values = start[header.end() :].partition(b" ")[2][: 4 * dimensions].partition(b"\n")[0]
+    if _CONTROL_BYTE.search(start) or not first_values.isascii():
+        file.readline()
+        return _binary_entries(file, path, wanted, count, dimensions)
+    return _text_entries(file, path, wanted, count)
+
+
+def _wanted_key(raw: bytes, wanted: Container[str]) -> str | None:
+    key = raw.decode(errors="replace")  # A badly encoded key then matches no term.
+    return key if normalize(key) in wanted else None
+
+
+def _text_entries(
+    file: BufferedReader, path: Path, wanted: set[str], count: int | None
+) -> Iterator[tuple[str, Floats]]:
+    lines = (
+        (number, line)
+        for first, block in split_blocks(file, path)
+        for number, line in enumerate(block.split(b"\n"), first)
+        if line and not line.isspace()
+    )
+    header = None if count is None else next(lines)
+    first = next(lines, None)
+    if first is None:
+        raise InputError(f"{path}: the file holds no vectors")
+    dimensions = (
+        len((header or first)[1].split()) - 1 if header is None else int(header[1].split()[1])
+    )
+    _parse_line(path, first, max(dimensions, 2))
+    seen, last = 0, first
+    for last in chain([first], lines):
+        seen += 1
+        if _wanted_key(last[1].split(None, 1)[0], wanted):
+            raw, vector = _parse_line(path, last, dimensions)
+            if key := _wanted_key(raw, wanted):
+                yield key, vector
+    _parse_line(path, last, dimensions)
+    if count is not None and seen < count:
+        raise InputError(f"{path}: cut short after {seen:,} of its {count:,} vectors")
+
+
+def _parse_line(path: Path, line: tuple[int, bytes], dimensions: int) -> tuple[bytes, Floats]:
+    """A line's key and vector. Some of GloVe's keys hold spaces."""
+    number, text = line
+    fields = text.replace(b",", b".").split()[-dimensions:]
+    key = text.rsplit(None, dimensions)[0].strip()
+    extra = key.split()[1:]
+    try:
+        if len(text.split()) <= dimensions or (extra and is_number(extra[-1].decode())):
+            raise ValueError
+        return key, np.array([float(field) for field in fields], dtype=np.float32)
+    except ValueError:
+        raise line_error(
+            path, number, f"expected a word and its {dimensions} numbers, separated by spaces"
+        ) from None
+
+
+def _binary_entries(
+    file: BufferedReader, path: Path, wanted: set[str], count: int, dimensions: int
+) -> Iterator[tuple[str, Floats]]:
+    size = 4 * dimensions
+    data, start = b"", 0
+    for seen in range(count):
+        if len(data) - start < _MAX_KEY_BYTES + size:
+            data, start = data[start:] + file.read(BLOCK_BYTES), 0
+        space = data.find(b" ", start, start + _MAX_KEY_BYTES)
+        if space < 0 or space + size >= len(data):
+            raise InputError(f"{path}: cut short or damaged after {seen:,} of {count:,} vectors")
+        if key := _wanted_key(data[start:space], wanted):
+            yield key, np.frombuffer(data, "<f4", dimensions, space + 1).copy()
+        start = space + 1 + size
+
+
+def _fasttext_entries(path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
+    from gensim.models.fasttext import load_facebook_vectors
+
+    model = load_facebook_vectors(str(path))
+    for term in wanted:
+        if " " not in term:
+            yield term, model[term]
