@@ -1,15 +1,22 @@
 """Everything the builder reads: pairs, alignments, vectors and word lists."""
 
+from sensedb_build.sources.alignment_files import input_files
+from sensedb_build.sources.alignments import read_alignments
 from sensedb_build.sources.embeddings import embed
 from sensedb_build.sources.lines import line_error, read_lines
+from sensedb_build.sources.pairs import apply_entailments, read_pairs
 from sensedb_build.sources.rows import parse_number, read_rows
 from sensedb_build.sources.word_lists import read_scored_lists, read_word_lists
 
 __all__ = [
+    "apply_entailments",
     "embed",
+    "input_files",
     "line_error",
     "parse_number",
+    "read_alignments",
     "read_lines",
+    "read_pairs",
     "read_rows",
     "read_scored_lists",
     "read_word_lists",

@@ -7,6 +7,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
+import numpy as np
 from isal import igzip, isal_zlib
 
 from sensedb.errors import InputError
@@ -84,20 +85,29 @@ def open_bytes(path: Path) -> Iterator[BufferedReader]:
 
 def split_blocks(file: BufferedReader, path: Path) -> Iterator[Block]:
     """Runs of whole lines, each ending in LF, with the number of the run's first line."""
-    number, rest = 1, file.read(len(BYTE_ORDER_MARK)).removeprefix(BYTE_ORDER_MARK)
-    while chunk := file.read(BLOCK_BYTES):
-        if chunk.endswith(b"\r") and file.peek(1).startswith(b"\n"):
-            chunk = chunk[:-1]
-        data = _with_line_feeds(rest + chunk)
+    chunk = file.read(BLOCK_BYTES).removeprefix(BYTE_ORDER_MARK)
+    # A lone CR ends lines only in a file without LF: real tables have stray ones inside lines.
+    line_end = b"\r\n" if b"\n" in chunk else b"\r"
+    number, rest = 1, b""
+    while chunk:
+        data = rest + chunk
+        if b"\r" in data:
+            data = data.replace(line_end, b"\n")
         if len(data) > MAX_LINE_BYTES and data.find(b"\n", 0, MAX_LINE_BYTES + 1) < 0:
             raise line_error(path, number, f"longer than the limit of {MAX_LINE_BYTES:,} bytes")
         end = data.rfind(b"\n") + 1
         block, rest = data[:end], data[end:]
         if block:
             yield number, block
-            number += block.count(b"\n")
+            number += count_lines(block)
+        chunk = file.read(BLOCK_BYTES)
     if rest:
-        yield number, _with_line_feeds(rest + b"\n")
+        yield number, rest + b"\n"
+
+
+def count_lines(block: bytes) -> int:
+    """Many times faster than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(block, dtype=np.uint8) == ord("\n")))
 
 
 def read_blocks(path: Path) -> Iterator[Block]:
@@ -142,7 +152,3 @@ def filled_lines(lines: Iterable[Line], path: Path) -> Iterator[Line]:
             yield line
     if empty:
         raise InputError(f"{path}: the file is empty")
-
-
-def _with_line_feeds(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data

@@ -22,9 +22,12 @@ _HEADINGS = {
     "paraphrase": "paraphrase synonym substitute target tgt right second rhs b y e2 w2 word2 wordb "
     "term2 text2 phrase2 phraseb targetword targetphrase",
     "pos": "pos partofspeech tag postag wordclass",
-    "score": "score ppdbscore ppdb2score ppdb20score rating meanrating similarity sim weight",
+    "score": "score ppdbscore ppdb2score ppdb20score rating meanrating similarity sim weight "
+    "confidence quality",
     "relation": "relation label entailment entailmentlabel",
     "english": "english en eng e englishword",
+    "foreign": "foreign f translation foreignword fr french de german es spanish it italian "
+    "pt portuguese nl dutch ru russian zh chinese ja japanese ar arabic",
     "probability": "probability prob p logprob logprobability",
 }
 _COLUMN_OF = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}
@@ -38,7 +41,7 @@ class Table:
 
     header: list[str] | None  # the columns' names, in their usual spelling
     sample: list[Row]  # the first rows, for telling what the columns hold
-    rows: Iterator[Row]  # all rows; cells are stripped, and empty ones at the end dropped
+    rows: Iterator[Row]  # all rows; cells are stripped, and one at least is not empty
 
 
 def read_rows(path: Path, columns: Sequence[str], on_bad: OnBadLine = fail) -> Iterator[Row]:
@@ -46,7 +49,7 @@ def read_rows(path: Path, columns: Sequence[str], on_bad: OnBadLine = fail) -> I
 
     A header that names the columns may put them in any order; without one they are the first.
     """
-    table = parse_table(read_lines(path, on_bad), path, columns, on_bad)
+    table = parse_table(read_lines(path, on_bad), path, [columns], on_bad)
     names = table.header or [column_name(column) for column in columns]
     places = [names.index(column_name(column)) for column in columns]
     for number, cells in table.rows:
@@ -59,18 +62,19 @@ def read_rows(path: Path, columns: Sequence[str], on_bad: OnBadLine = fail) -> I
 def parse_table(
     lines: Iterator[Line],
     path: Path,
-    columns: Sequence[str],
+    headers: Sequence[Sequence[str]],
     on_bad: OnBadLine = fail,
     *,
     spaces: bool = False,
 ) -> Table:
-    """Split lines into cells. A header is a first row, titles aside, that names all `columns`.
+    """Split lines into cells. A first row, titles aside, that has one of `headers` is a header.
 
     With `spaces`, a file that has no other delimiter is split at white space.
     """
     head = list(islice(lines, SAMPLE_LINES))
     delimiter = _choose_delimiter([text for _, text in head], spaces)
-    header, start = _find_header(head, delimiter, {column_name(column) for column in columns})
+    wanted = [set(map(column_name, columns)) for columns in headers]
+    header, start = _find_header(head, delimiter, wanted)
     sample = list(_split_lines(head[start:], delimiter, path, on_bad))
     if not sample:
         raise InputError(f"{path}: the file has no rows of data")
@@ -117,7 +121,7 @@ def _choose_delimiter(texts: list[str], spaces: bool) -> str | None:
 
 
 def _find_header(
-    head: list[Line], delimiter: str | None, wanted: set[str]
+    head: list[Line], delimiter: str | None, wanted: list[set[str]]
 ) -> tuple[list[str] | None, int]:
     """The header's names and the index of the line after it. Narrower rows above are titles."""
     widest = 0
@@ -132,7 +136,7 @@ def _find_header(
             # After the phrase's column, `source` says where a pair came from.
             names.append(cell.lower() if name in names else name)
         width = sum(map(bool, cells))
-        if width > widest and wanted <= set(names):
+        if width > widest and any(columns <= set(names) for columns in wanted):
             return names, index + 1
         widest = max(widest, width)
     return None, 0
@@ -143,7 +147,7 @@ def _split_lines(
 ) -> Iterator[Row]:
     for number, text in lines:
         try:
-            if cells := _split(text, delimiter):
+            if any(cells := _split(text, delimiter)):
                 yield number, cells
         except csv.Error:
             problem = f"expected each quoted cell to close on its line, but found {excerpt(text)}"
@@ -159,10 +163,7 @@ def _split(text: str, delimiter: str | None) -> list[str]:
     else:
         # Between tabs a quotation mark is usually text, so only a whole quoted cell is unquoted.
         cells = [_unquote(cell.strip()) for cell in text.split(delimiter)]
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    return [cell.strip() for cell in cells]
 
 
 def _unquote(cell: str) -> str:

@@ -1,0 +1,70 @@
+"""What every reader of alignments produces, and which of its two sides is English."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sensedb.errors import InputError
+from sensedb_build.tables import Ints
+
+Side = Literal[0, 1]
+
+_SAMPLE_LINKS = 1000
+_MIN_SHARE_OF_VOTES = 0.7
+_MIN_ENGLISH_ZIPF = 2.0
+
+
+@dataclass(frozen=True)
+class Links:
+    """Weighted links between the phrases of two languages, spelled as in the file."""
+
+    name: str
+    spellings: tuple[list[str], list[str]]
+    ids: tuple[Ints, Ints]  # each link's index into each side's spellings
+    weight: NDArray[np.float64]  # in proportion to how often the two are aligned
+    pos: Ints
+    english: Side | None = None  # where a header or a file's name says so
+    given: Side | None = None  # the side that a table's probabilities were conditioned on
+
+
+class Spellings(dict[str, int]):
+    """Numbers strings as they come."""
+
+    def __missing__(self, spelling: str) -> int:
+        self[spelling] = len(self)
+        return self[spelling]
+
+
+def english_side(links: Links) -> Side:
+    """The side whose phrases are, link by link, the more frequent in English."""
+    if links.english is not None:
+        return links.english
+    from wordfreq import zipf_frequency  # Slow to load.
+
+    sample = np.linspace(0, len(links.weight) - 1, _SAMPLE_LINKS).astype(np.int64)
+    first, second = (
+        np.array([zipf_frequency(text, "en") * _is_wordlike(text) for text in texts])
+        for texts in (
+            [spellings[index][:100] for index in ids[sample]]
+            for spellings, ids in zip(links.spellings, links.ids, strict=True)
+        )
+    )
+    differ = first != second
+    sides: tuple[Side, Side] = 0, 1
+    for side, own, other in zip(
+        sides, (first[differ], second[differ]), (second, first), strict=True
+    ):
+        votes = np.count_nonzero(own > other[differ])
+        if votes > _MIN_SHARE_OF_VOTES * len(own) and own.mean() >= _MIN_ENGLISH_ZIPF:
+            return side
+    raise InputError(
+        f"{links.name}: expected English on one side and another language on the other, but "
+        "cannot tell which is English; head the columns `english` and `foreign`, "
+        "or end the name of a bitext's English file in .en"
+    )
+
+
+def _is_wordlike(text: str) -> bool:
+    return not any(map(str.isdigit, text))
