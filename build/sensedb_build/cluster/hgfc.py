@@ -18,8 +18,8 @@ from sensedb_build.cluster.memberships import best_labels, count_labels, normali
 from sensedb_build.jit import jit
 from sensedb_build.tables import Floats, Ints
 
-MAX_ITERATIONS = 50
-TOLERANCE = 5e-3  # the share of the graph's weight that an iteration must move
+MAX_ITERATIONS = 30
+TOLERANCE = 0.01  # the share of the graph's weight that an iteration must move
 START_SPREAD = 0.03  # multiplicative updates never leave zero, so the start is a little soft
 TINY = 1e-9  # keeps products clear of subnormal floats, which are slow
 

@@ -25,8 +25,9 @@ def kmeans(cosines: Floats, k: int, first: int) -> Ints:
             least[i] = distances[labels[i], i] - SAME_POINT
         for cluster in range(len(distances)):
             for i in range(len(labels)):
-                if distances[cluster, i] < least[i]:
-                    least[i], moved[i] = distances[cluster, i], cluster
+                distance, so_far, label = distances[cluster, i], least[i], moved[i]
+                moved[i] = cluster if distance < so_far else label
+                least[i] = distance if distance < so_far else so_far
 
         sizes = count_labels(labels)
         settled = True
@@ -62,9 +63,9 @@ def _farthest_first(cosines: Floats, k: int, first: int) -> Ints:
     seed = first
     for cluster in range(k):
         for i in range(len(gaps)):
-            gap = np.float32(1) - cosines[seed, i]
-            if gap < gaps[i]:
-                gaps[i], labels[i] = gap, cluster
+            gap, so_far, label = np.float32(1) - cosines[seed, i], gaps[i], labels[i]
+            labels[i] = cluster if gap < so_far else label
+            gaps[i] = gap if gap < so_far else so_far
         seed = largest(gaps)
         if gaps[seed] < SAME_POINT:
             break

@@ -15,10 +15,10 @@ def near_best(memberships: Floats) -> Bools:
 @jit
 def largest(values: Floats) -> int:
     """The index of the first largest value."""
-    best = 0
-    for i in range(1, len(values)):
-        if values[i] > values[best]:
-            best = i
+    best, top = 0, values[0]
+    for i in range(len(values)):
+        if values[i] > top:
+            best, top = i, values[i]
     return best
 
 

@@ -14,7 +14,7 @@ from sensedb_build.tables import Floats, Ints
 
 SCALE_NEIGHBOUR = 7
 LEAST_SCALE = 0.05
-BACKGROUND = 1e-3
+FAINT = 1e-3
 TEMPERATURE = 0.25
 
 
@@ -39,8 +39,9 @@ def self_tuning_affinity(similarity: Floats) -> Floats:
     for i in range(n):
         for j in range(i):
             distance = np.float32(1) - similarity[i, j]
-            exponent = min(distance * distance / (scales[i] * scales[j]), np.float32(30))
-            affinity[i, j] = affinity[j, i] = math.exp(-exponent)
+            gaussian = math.exp(-distance * distance / (scales[i] * scales[j]))
+            # Between tight groups the Gaussian vanishes, and with it which groups are closer.
+            affinity[i, j] = affinity[j, i] = max(gaussian, FAINT * similarity[i, j], 1e-12)
     return affinity
 
 
@@ -59,7 +60,7 @@ def spectral_embedding(affinity: Floats, max_k: int) -> Floats:
             degree = normalized[i, i] = np.float32(1)
         scales[i] = 1 / math.sqrt(degree)
     # Faint edges everywhere order the components, whose eigenvalues would all be 1.
-    background = np.float32(BACKGROUND / n)
+    background = np.float32(FAINT / n)
     for i in range(n):
         for j in range(n):
             normalized[i, j] = normalized[i, j] * scales[i] * scales[j] + background
