@@ -11,3 +11,11 @@ class UsageError(Error, ValueError):
 
 class InputError(Error):
     """An input file cannot be read as what it was given for."""
+
+
+class DatabaseError(Error):
+    """A database file cannot be opened, read or written."""
+
+
+class NotFoundError(Error, LookupError):
+    """No sense has the id that was asked for."""

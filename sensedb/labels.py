@@ -1,8 +1,9 @@
-"""Parts of speech and entailment relations. Arrays and the file hold their indices."""
+"""Parts of speech, methods and entailment relations. Arrays and the file hold their indices."""
 
 from sensedb.errors import UsageError
 
 PARTS_OF_SPEECH = ("n", "v", "a", "r", "x")
+METHODS = ("hgfc", "spectral")
 RELATIONS = ("equivalence", "forward", "reverse", "exclusion", "related", "independent")
 EQUIVALENCE, FORWARD, REVERSE, EXCLUSION, RELATED, INDEPENDENT = range(len(RELATIONS))
 

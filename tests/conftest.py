@@ -2,6 +2,9 @@ from pathlib import Path
 
 import pytest
 
+import sensedb
+from support import SMALL, SMALL_FORMS, write_database
+
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
@@ -11,3 +14,16 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the research data is not beside the checkout")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def small_path(tmp_path_factory):
+    """A file that holds `support.SMALL`. Copy it before changing it."""
+    return write_database(tmp_path_factory.mktemp("small") / "small.db", SMALL, forms=SMALL_FORMS)
+
+
+@pytest.fixture
+def small_db(small_path):
+    """That file, open."""
+    with sensedb.open(small_path) as db:
+        yield db

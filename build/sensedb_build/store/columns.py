@@ -1,0 +1,72 @@
+"""Arrays as the file's columns, and columns as its rows."""
+
+import sqlite3
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sensedb.errors import DatabaseError
+from sensedb.labels import PARTS_OF_SPEECH
+from sensedb.packing import LARGEST, OFFSET, SCORE_UNITS
+from sensedb_build.tables import Graph, Ints
+
+_ROWS_A_STATEMENT = 100  # Three times as fast as one.
+
+
+def entry_ids(terms: Ints, pos: Ints) -> Ints:
+    """The file's id for each term with its part of speech."""
+    return terms.astype(np.int64) * len(PARTS_OF_SPEECH) + pos
+
+
+def score_units(graph: Graph, rows: Ints | slice) -> Ints:
+    """Scores as stored: a given one keeps five decimals, and a predicted one the two it merits."""
+    scores = graph.score[rows].astype(np.float64)
+    if not (np.abs(scores) < 1e13).all():
+        raise DatabaseError("cannot store a score that is not a number below 1e13")
+    scores = np.where(graph.predicted_score[rows], scores.round(2), scores)
+    units: Ints = np.rint(scores * SCORE_UNITS).astype(np.int64)
+    return units
+
+
+def bounds_of(sizes: Ints) -> Ints:
+    """Where each of consecutive runs starts, and then where the last ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def packed(values: Ints, bounds: Ints) -> list[str]:
+    """Each run of `values` as a packed column."""
+    if len(values) and values.max() > LARGEST:
+        raise DatabaseError("an entry has too many clustered paraphrases to store: cluster fewer")
+    text = (values.astype("<u4") + OFFSET).tobytes().decode("utf-32-le")
+    return [text[start:end] for start, end in pairwise(bounds.tolist())]
+
+
+def joined(texts: Sequence[str], bounds: Ints) -> list[str]:
+    """Each run of `texts`, joined by tabs."""
+    return ["\t".join(texts[start:end]) for start, end in pairwise(bounds.tolist())]
+
+
+def insert(
+    connection: sqlite3.Connection,
+    table: str,
+    columns: Sequence[Sequence[Any] | NDArray[Any]],
+) -> None:
+    """Insert a row for each place in `columns`. NaN becomes NULL."""
+    width = len(columns)
+    values: list[Any] = [None] * (width * len(columns[0]))
+    for place, column in enumerate(columns):
+        values[place::width] = column.tolist() if isinstance(column, np.ndarray) else column
+    row = f"({', '.join('?' * width)})"
+    step = width * _ROWS_A_STATEMENT
+    whole = len(values) - len(values) % step
+    connection.executemany(
+        f"INSERT INTO {table} VALUES {', '.join([row] * _ROWS_A_STATEMENT)}",
+        (values[start : start + step] for start in range(0, whole, step)),
+    )
+    connection.executemany(
+        f"INSERT INTO {table} VALUES {row}",
+        (values[start : start + width] for start in range(whole, len(values), width)),
+    )

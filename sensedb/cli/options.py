@@ -1,0 +1,53 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sensedb
+from sensedb.filters import STYLES
+from sensedb.labels import RELATIONS
+
+Db = Annotated[
+    Path | None,
+    typer.Option(
+        "--db",
+        metavar="FILE",
+        help="The database. By default $SENSEDB_PATH, or else the bundled English edition.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, one result a line.")]
+Pos = Annotated[
+    str | None,
+    typer.Option(
+        "--pos",
+        "-p",
+        metavar="POS",
+        help="The part of speech: n, v, a, r or x, a Penn or Universal tag, or a name.",
+    ),
+]
+Exact = Annotated[bool, typer.Option("--exact", help="Leave out the lemmas that a word inflects.")]
+MinScore = Annotated[
+    float | None,
+    typer.Option(metavar="SCORE", help="Leave out paraphrases that score less (about 1 to 5)."),
+]
+Relations = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--relations",
+        "--relation",
+        metavar="NAMES",
+        help=f"Keep only these relations, separated by commas: {', '.join(RELATIONS)}.",
+        callback=lambda values: values and ",".join(values).replace(",", " ").split(),
+    ),
+]
+Style = Annotated[
+    str | None,
+    typer.Option("--style", metavar="STYLE", help=f"The wording wanted: {', '.join(STYLES)}."),
+]
+
+
+def open_database(db: Path | None) -> sensedb.Database:
+    """The database that `--db` names, or the default one."""
+    return sensedb.open(db)

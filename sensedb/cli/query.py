@@ -1,0 +1,145 @@
+"""`sensedb lookup`, `tree` and `paraphrases`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import typer
+
+from sensedb import InputError, Paraphrase
+from sensedb.cli.drawing import sense_lines, tree_lines
+from sensedb.cli.options import Db, Exact, Json, MinScore, Pos, Relations, Style, open_database
+from sensedb.cli.output import print_json, print_table, report_unknown
+
+Word = Annotated[str, typer.Argument(metavar="WORD", help="A word or phrase, inflected or not.")]
+
+
+def lookup(
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="WORD...", help="Words, or - to read one a line from the input."),
+    ],
+    pos: Pos = None,
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The clustering: hgfc or spectral.")
+    ] = None,
+    k: Annotated[
+        int | None,
+        typer.Option("--k", "-k", metavar="N", help="The clustering nearest to this many senses."),
+    ] = None,
+    level: Annotated[
+        int | None, typer.Option(metavar="N", help="A level of the HGFC tree; 0 is the finest.")
+    ] = None,
+    min_membership: Annotated[
+        float, typer.Option(metavar="SHARE", help="Leave out members that belong less (0 to 1).")
+    ] = 0,
+    min_score: MinScore = None,
+    exact: Exact = False,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Show the senses of words.
+
+    Each sense has its id, its share of the word, and its members. A member that stands in several
+    senses has its membership beside it. The exit status is 1 if no word has a sense.
+
+    Example: sensedb lookup bug --pos n
+    """
+    missed = found = False
+    with open_database(db) as database:
+        for word in _expand(words):
+            senses = database.senses(
+                word,
+                pos,
+                method=method,
+                k=k,
+                level=level,
+                min_membership=min_membership,
+                min_score=min_score,
+                exact=exact,
+            )
+            if not senses:
+                report_unknown(database, word, pos)
+            elif json:
+                for sense in senses:
+                    print_json(sense)
+            else:
+                print("\n".join(sense_lines(senses)))
+            sys.stdout.flush()  # A program may be waiting for this answer to send the next word.
+            missed, found = missed or not senses, found or bool(senses)
+    raise typer.Exit(int(missed and not found))
+
+
+def _expand(words: Iterable[str]) -> Iterator[str]:
+    """`words`, with the lines of standard input in place of a dash."""
+    for word in words:
+        if word != "-":
+            yield word
+            continue
+        for number, line in enumerate(sys.stdin.buffer, 1):
+            try:
+                if text := line.decode("utf-8-sig").strip():
+                    yield text
+            except UnicodeDecodeError:
+                raise InputError(f"standard input, line {number}: expected UTF-8 text") from None
+
+
+def tree(word: Word, pos: Pos = None, db: Db = None, json: Json = False) -> None:
+    """Show how a word's senses divide, coarse to fine.
+
+    This is the HGFC tree. A sense that stays whole through several levels is drawn once;
+    the JSON has every level.
+
+    Example: sensedb tree bug --pos n
+    """
+    with open_database(db) as database:
+        entries = dict.fromkeys((sense.word, sense.pos) for sense in database.senses(word, pos))
+        roots = [root for entry in entries if (root := database.tree(*entry))]
+        if not roots:
+            report_unknown(database, word, pos)
+            raise typer.Exit(1)
+    for root in roots:
+        if json:
+            print_json(root)
+        else:
+            print("\n".join(tree_lines(root)))
+
+
+def paraphrases(
+    word: Word,
+    pos: Pos = None,
+    min_score: MinScore = None,
+    relations: Relations = None,
+    style: Style = None,
+    limit: Annotated[
+        int | None, typer.Option("--limit", "-n", metavar="N", help="Show at most this many.")
+    ] = None,
+    exact: Exact = False,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """List a word's paraphrases, best first.
+
+    --style keeps the half that is most in that style, and sorts by it. Exclusions, such as
+    opposites, come only when --relations names them.
+
+    Example: sensedb paraphrases buy --pos v --style formal --limit 5
+    """
+    with open_database(db) as database:
+        found = database.paraphrases(
+            word,
+            pos,
+            min_score=min_score,
+            relations=relations or None,
+            style=style,
+            limit=limit,
+            exact=exact,
+        )
+        if not found:
+            report_unknown(database, word, pos)
+            raise typer.Exit(1)
+    if json:
+        for paraphrase in found:
+            print_json(paraphrase)
+    else:
+        print_table(["word", "pos", "paraphrase", *Paraphrase._fields[3:]], found)

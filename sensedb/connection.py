@@ -1,0 +1,115 @@
+"""A read-only connection to a sensedb file, which threads and forked processes may share."""
+
+# Importing pathlib takes longer than a first lookup.
+# ruff: noqa: PTH
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from _thread import allocate_lock
+
+from sensedb.errors import DatabaseError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+APPLICATION_ID = int.from_bytes(b"SENS")
+FORMAT_VERSION = 1
+
+# Held during every query, and across a fork, so that a child never inherits a query half done.
+# Sharing one connection keeps every thread and child on the same file, even after a rebuild.
+_lock = allocate_lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
+
+
+class Connection:
+    """An open file, checked to be a whole sensedb database in a format that we can read."""
+
+    _cursor: sqlite3.Cursor | None = None
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = os.path.realpath(os.path.expanduser(path))
+        header, self.size = _read_header(self.path)
+        self.format_version = _check_header(self.path, header, self.size)
+        # A build replaces a file and never changes it. Saying so spares each query the locks.
+        uri = f"{_file_uri(self.path)}?mode=ro&immutable=1"
+        try:
+            self._cursor = sqlite3.connect(uri, uri=True, check_same_thread=False).cursor()
+        except sqlite3.Error as error:
+            raise DatabaseError(f"cannot open {self.path}: {error}") from error
+
+    def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """Every row that `sql` gives."""
+        with _lock:
+            if self._cursor is None:
+                raise DatabaseError(f"the database {self.path} is closed")
+            try:
+                return self._cursor.execute(sql, parameters).fetchall()
+            except UnicodeEncodeError:
+                return []  # No stored text has a lone surrogate.
+            except sqlite3.DatabaseError as error:
+                raise DatabaseError(f"cannot read {self.path}: {error}") from error
+
+    def close(self) -> None:
+        """Release the file. A second call does nothing."""
+        with _lock:
+            cursor, self._cursor = self._cursor, None
+            if cursor:
+                cursor.connection.close()
+
+    def __del__(self) -> None:
+        if self._cursor:
+            self._cursor.connection.close()
+
+
+def is_database(path: str | os.PathLike[str]) -> bool:
+    """Whether `path` is a sensedb file, of any format version, whole or not."""
+    try:
+        return _is_ours(_read_header(os.fspath(path))[0])
+    except DatabaseError:
+        return False
+
+
+def _read_header(path: str) -> tuple[bytes, int]:
+    """SQLite's header (https://sqlite.org/fileformat.html), and the size of the file."""
+    if not os.path.isfile(path):
+        cause = "it is not a file" if os.path.exists(path) else "there is no such file"
+        raise DatabaseError(f"cannot open {path}: {cause}")
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(100), os.fstat(file.fileno()).st_size
+    except OSError as error:
+        raise DatabaseError(f"cannot open {path}: {error.strerror}") from error
+
+
+def _is_ours(header: bytes) -> bool:
+    return header[:16] == b"SQLite format 3\0" and int.from_bytes(header[68:72]) == APPLICATION_ID
+
+
+def _check_header(path: str, header: bytes, size: int) -> int:
+    """The file's format version."""
+    if not _is_ours(header):
+        raise DatabaseError(f"{path} is {'not' if size else 'empty, and not'} a sensedb database")
+    version = int.from_bytes(header[60:64])
+    if version > FORMAT_VERSION:
+        raise DatabaseError(
+            f"{path} has format {version}, newer than the format {FORMAT_VERSION} that this "
+            "version of sensedb reads: upgrade sensedb"
+        )
+    whole = int.from_bytes(header[16:18]) * int.from_bytes(header[28:32])
+    if size < whole:
+        raise DatabaseError(
+            f"{path} is truncated, with {size:,} of its {whole:,} bytes: copy or build it again"
+        )
+    return version
+
+
+def _file_uri(path: str) -> str:
+    escaped = path.replace(os.sep, "/").translate({ord(c): f"%{ord(c):02x}" for c in "%?#"})
+    return f"file://{'' if escaped.startswith('/') else '/'}{escaped}"

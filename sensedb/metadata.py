@@ -1,0 +1,70 @@
+"""What a database holds and where it came from."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+
+if TYPE_CHECKING:
+    from sensedb.connection import Connection
+
+
+class Record(dict[str, Any]):
+    """A JSON object that cannot be changed, so that an `Info` is a value like any other."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[type[Record], tuple[dict[str, Any]]]:
+        return Record, (dict(self),)
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("this record cannot be changed; dict(record) gives a copy that can")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+
+class SourceFile(NamedTuple):
+    """An input of a build. `checksum` is its SHA-256."""
+
+    name: str
+    checksum: str | None = None
+    licence: str | None = None
+    credit: str | None = None
+
+
+class Info(NamedTuple):
+    """What a database holds and where it came from."""
+
+    path: str
+    size: int
+    format_version: int
+    built_with: str
+    licence: str | None
+    seed: int
+    counts: Record
+    predicted: Record
+    sources: tuple[SourceFile, ...]
+    recipe: Record
+    evaluation: Record
+
+
+def read_info(connection: Connection) -> Info:
+    """Read the `metadata` and `sources` tables."""
+
+    stored = dict(connection.query("SELECT key, value FROM metadata"))
+    sources = connection.query("SELECT name, checksum, licence, credit FROM sources ORDER BY rowid")
+    return Info(
+        path=connection.path,
+        size=connection.size,
+        format_version=connection.format_version,
+        sources=tuple(map(SourceFile._make, sources)),
+        **{key: _frozen(json.loads(stored[key])) for key in Info._fields if key in stored},
+    )
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Record({key: _frozen(item) for key, item in value.items()})
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
