@@ -109,6 +109,8 @@ class Evidence:
     links: csr_array  # (terms, background terms), 1 for a PPDB pair, either way round
     forward: csr_array  # (terms, foreign) p(f | e): the background's columns, then the build's
     backward: csr_array  # (terms, foreign) p(e | f), the same cells
+    foreign_pos: Ints  # (foreign,) int8
+    zipf: Floats  # (terms,) frequency in general English
 
 
 class Clusterings(NamedTuple):

@@ -1,0 +1,115 @@
+"""Write the builder's lexicon from NLTK's WordNet, with LemmInflect's table of inflections."""
+
+import json
+import lzma
+from collections import Counter, defaultdict
+from typing import Any
+
+from lemminflect import getAllInflections
+from nltk.corpus import wordnet
+from wordfreq import zipf_frequency
+
+from sensedb.text import normalize
+from sensedb_build.lexicon import LEXICON_FILE, OPEN_CLASSES
+from sensedb_build.morphology import regular_inflections
+
+UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+INFLECTED_TAGS = {
+    "n": ["NNS"],
+    "v": ["VBD", "VBN", "VBG", "VBZ"],
+    "a": ["JJR", "JJS"],
+    "r": ["RBR", "RBS"],
+}
+EXCEPTION_FILES = {"n": "noun.exc", "v": "verb.exc", "a": "adj.exc", "r": "adv.exc"}
+OFFENSIVE_USAGES = {"ethnic_slur.n.01", "disparagement.n.01", "obscenity.n.02"}
+OFFENSIVE_GLOSSES = (
+    "offensive term", "offensive name", "ethnic slur", "derogatory term", "disparaging term",
+    "obscene term", "vulgar slang",
+)  # fmt: skip
+
+
+def tags_by_ending(form: str, pos: str) -> list[str]:
+    """WordNet's exception lists give forms without their tags."""
+    if pos == "v":
+        return ["VBG"] if form.endswith("ing") else ["VBZ"] if form[-1] == "s" else ["VBD", "VBN"]
+    return [INFLECTED_TAGS[pos][-1 if form.endswith("st") else 0]]
+
+
+def inflections(lemma: str, pos: str, exceptions: list[str]) -> list[tuple[str, str]]:
+    listed = getAllInflections(lemma, UNIVERSAL_TAGS[pos])
+    listed.setdefault("VBN", listed.get("VBD", ()))
+    known = {form for forms in listed.values() for form in forms}
+    pairs = []
+    for tag in INFLECTED_TAGS[pos]:
+        forms = [form for form in listed.get(tag, ()) if form.isalpha()]
+        forms += [f for f in exceptions if f not in known and tag in tags_by_ending(f, pos)]
+        # The table lists a mass noun as a second plural of itself, and every conceivable -er.
+        forms = forms[:1] + [form for form in forms[1:] if form != lemma]
+        if pos in "ar":
+            forms = [form for form in forms if zipf_frequency(form, "en") > 0]
+        regular = [form for its_tag, form in regular_inflections(lemma, pos) if its_tag == tag]
+        attested = [form for form in regular if pos == "n" and zipf_frequency(form, "en") > 2]
+        pairs += [(tag, form) for form in dict.fromkeys(forms + attested or regular)]
+    return pairs + [("VBP", form) for form in listed.get("VBP", ()) if form in exceptions]
+
+
+def irregular_inflections(pos: str) -> dict[str, list[tuple[str, str]]]:
+    exceptions = defaultdict(list)
+    for line in wordnet.raw(EXCEPTION_FILES[pos]).splitlines():
+        form, *lemmas = line.split()
+        for lemma in lemmas:
+            if form != lemma:
+                exceptions[lemma].append(form)
+    words = (lemma for lemma in sorted(wordnet.all_lemma_names(pos)) if "_" not in lemma)
+    table = {word: inflections(word, pos, exceptions[word]) for word in words}
+    return {word: pairs for word, pairs in table.items() if pairs != regular_inflections(word, pos)}
+
+
+def is_offensive(synset: Any) -> bool:
+    usages = {usage.name() for usage in synset.usage_domains()}
+    return bool(usages & OFFENSIVE_USAGES) or any(
+        phrase in synset.definition() for phrase in OFFENSIVE_GLOSSES
+    )
+
+
+def lexicon() -> dict[str, Any]:
+    synsets = [s for pos in OPEN_CLASSES for s in wordnet.all_synsets(pos)]
+    number = {(s.pos(), s.offset()): index for index, s in enumerate(synsets)}
+    pos_of = "".join(s.pos() for s in synsets).replace("s", "a")
+    links: dict[str, list[list[int]]] = {"hypernyms": [], "similar": []}
+    senses, antonyms, derivations = defaultdict(list), defaultdict(set), defaultdict(set)
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    common_words = set()
+    for index, synset in enumerate(synsets):
+        for kind, others in (
+            ("hypernyms", synset.hypernyms() + synset.instance_hypernyms()),
+            ("similar", synset.similar_tos() + synset.also_sees() + synset.verb_groups()),
+        ):
+            links[kind].append(sorted(number[s.pos(), s.offset()] - index for s in others))
+        for lemma in synset.lemmas():
+            text = normalize(lemma.name())
+            senses[text].append((pos_of[index], -(count := lemma.count()), index))
+            uses[pos_of[index]][text] += count
+            antonyms[text].update(normalize(other.name()) for other in lemma.antonyms())
+            relatives = lemma.derivationally_related_forms() + lemma.pertainyms()
+            derivations[text].update({normalize(other.name()) for other in relatives} - {text})
+            if lemma.name() == lemma.name().lower():
+                common_words.add(text)
+    lemmas = sorted(senses)
+    return {
+        "pos": pos_of,
+        "links": links,
+        "lemmas": lemmas,
+        "senses": [list(dict.fromkeys(s for *_, s in sorted(senses[text]))) for text in lemmas],
+        "uses": {pos: +counts for pos, counts in uses.items()},
+        "antonyms": {text: sorted(antonyms[text]) for text in lemmas if antonyms[text]},
+        "derivations": {text: sorted(derivations[text]) for text in lemmas if derivations[text]},
+        "irregular": {pos: irregular_inflections(pos) for pos in OPEN_CLASSES},
+        "names": [text for text in lemmas if text not in common_words],
+        "offensive": [index for index, synset in enumerate(synsets) if is_offensive(synset)],
+    }
+
+
+if __name__ == "__main__":
+    text = json.dumps(lexicon(), separators=(",", ":"), sort_keys=True)
+    LEXICON_FILE.write_bytes(lzma.compress(text.encode(), preset=9 | lzma.PRESET_EXTREME))

@@ -1,0 +1,46 @@
+"""Collects a build's candidates from its pair lists, its alignments and the lexicon."""
+
+from itertools import combinations
+
+import numpy as np
+
+from sensedb.errors import UsageError
+from sensedb.labels import PARTS_OF_SPEECH
+from sensedb_build.lexicon import load_lexicon
+from sensedb_build.pairs.clean import clean
+from sensedb_build.pairs.fold import fold
+from sensedb_build.pairs.pivot import pivot
+from sensedb_build.pairs.rows import join, unscored_pairs
+from sensedb_build.pairs.settings import CandidateSettings
+from sensedb_build.tables import Graph, Pairs, Tally, Translations
+
+
+def wordnet_synonyms() -> Pairs:
+    lexicon = load_lexicon()
+    terms = sorted(lexicon.all_lemmas())
+    id_of = {text: index for index, text in enumerate(terms)}
+    rows = [
+        (id_of[first], id_of[second], PARTS_OF_SPEECH.index(pos))
+        for members, pos in zip(lexicon.members, lexicon.synset_pos, strict=True)
+        for first, second in combinations(members, 2)
+    ]
+    left, right, pos = np.array(rows).T
+    return unscored_pairs(terms, left, right, pos, "wordnet")
+
+
+def collect(
+    pairs: Pairs | None,
+    translations: Translations | None,
+    settings: CandidateSettings,
+    tally: Tally,
+) -> Graph:
+    """The unannotated graph. With no pair list, the alignments are pivoted."""
+    parts = [] if pairs is None else [pairs]
+    if settings.pivot or pairs is None:
+        if translations is None:
+            raise UsageError("pivoting needs alignments: give --alignments FILE")
+        parts.append(pivot(translations))
+    if settings.wordnet_synonyms:
+        parts.append(wordnet_synonyms())
+    graph = fold(join(parts), tally)
+    return clean(graph, tally) if settings.clean else graph

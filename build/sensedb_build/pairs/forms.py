@@ -1,0 +1,55 @@
+"""What the file stores so that a lookup needs no lexicon: inflections and an order of entries."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sensedb.labels import INFLECTIONS, PARTS_OF_SPEECH
+from sensedb_build.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
+from sensedb_build.tables import Floats, Graph
+
+# Longer phrases are clauses more often than expressions, and nobody looks up their plurals.
+_MAX_INFLECTED_WORDS = 4
+
+
+def _head(words: list[str], pos: str) -> int:
+    """The word that inflects: `took off`, `heads of state`, `fire engines`."""
+    if pos != "n":
+        return 0
+    return next(
+        (i - 1 for i, word in enumerate(words) if i and word in FUNCTION_WORDS), len(words) - 1
+    )
+
+
+def _inflections(lexicon: Lexicon, text: str, pos: str) -> Iterator[tuple[str, str]]:
+    words = text.split()
+    if len(words) > (_MAX_INFLECTED_WORDS if pos in "nv" else 1):
+        return
+    head = _head(words, pos)
+    word = words[head]
+    if pos in lexicon.parts_of_speech(word):
+        if pos == "n" and word.endswith("s") and lexicon.bases(word, pos):
+            return  # `glasses` is a plural already
+    elif len(words) > 1 or not word[-1].isalpha() or word.endswith("s") or lexicon.lemmas(word):
+        return
+    for tag, form in lexicon.inflections(word, pos):
+        yield tag, " ".join([*words[:head], form, *words[head + 1 :]])
+
+
+def inflected_forms(graph: Graph) -> Iterator[tuple[str, int, int, str]]:
+    """(form, term, part of speech, tag) for every entry and paraphrase, usual spellings first."""
+    lexicon = load_lexicon()
+    is_used = np.zeros((len(graph.terms), len(PARTS_OF_SPEECH)), bool)
+    is_used[graph.entry_term, graph.entry_pos] = True
+    is_used[graph.term, np.repeat(graph.entry_pos, np.diff(graph.starts))] = True
+    for term, pos in np.argwhere(is_used).tolist():
+        for tag, form in _inflections(lexicon, graph.terms[term], PARTS_OF_SPEECH[pos]):
+            yield form, term, pos, tag if tag in INFLECTIONS else ""
+
+
+def entry_weights(graph: Graph) -> Floats:
+    """How common each entry is among its word's: corpus counts, then the number of paraphrases."""
+    lexicon = load_lexicon()
+    entries = zip(graph.entry_term.tolist(), graph.entry_pos.tolist(), strict=True)
+    uses = [lexicon.uses(graph.terms[term], PARTS_OF_SPEECH[pos]) for term, pos in entries]
+    return (uses + np.log1p(np.diff(graph.starts))).astype(np.float32)

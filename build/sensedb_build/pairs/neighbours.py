@@ -1,0 +1,52 @@
+"""Widens each entry with paraphrases of its paraphrases that lie near it in the embedding."""
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, eye_array
+
+from sensedb_build.pairs.rows import add_rows, rank_in_group
+from sensedb_build.pairs.settings import CandidateSettings
+from sensedb_build.tables import Evidence, Floats, Graph, Ints
+
+# People seldom reach for a rarer word than this, and every one added is a risk.
+_MIN_ZIPF = 3.0
+_SHARPNESS = 6
+_SHORTLIST = 3
+_BLOCK = 2048
+
+
+def _cosines(vectors: Floats, left: Ints, right: Ints) -> Floats:
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(left) + 1, _BLOCK))
+    return np.concatenate([np.vecdot(vectors[left[b]], vectors[right[b]]) for b in blocks])
+
+
+def _steps(graph: Graph, evidence: Evidence) -> csr_array:
+    """(entries, entries): one step of a walk that favours near paraphrases."""
+    entries = graph.row_entry
+    entry_at = np.full((len(graph.terms), graph.entry_pos.max() + 1), -1, np.int32)
+    entry_at[graph.entry_term, graph.entry_pos] = np.arange(len(graph.entry_term))
+    others = entry_at[graph.term, graph.entry_pos[entries]]
+    weights = np.exp(_SHARPNESS * _cosines(evidence.vectors, graph.entry_term[entries], graph.term))
+    cells = entries[others >= 0], others[others >= 0]
+    steps = csr_array((weights[others >= 0], cells), (len(graph.entry_term),) * 2)
+    return diags_array(1 / np.maximum(steps.sum(axis=1), 1)) @ steps
+
+
+def add_neighbours(graph: Graph, evidence: Evidence, settings: CandidateSettings) -> Graph:
+    if not settings.neighbours:
+        return graph
+    steps = _steps(graph, evidence)
+    is_common = evidence.zipf[graph.entry_term] >= _MIN_ZIPF
+    last_steps = steps @ diags_array(is_common.astype(np.float32))
+    listed = (steps + eye_array(len(is_common), format="csr")) > 0
+    found = []
+    for block in np.array_split(np.flatnonzero(is_common), len(is_common) // _BLOCK + 1):
+        walks = steps[block] @ last_steps
+        walks = (walks - walks.multiply(listed[block])).sorted_indices().tocoo()
+        keep = rank_in_group(walks.row, walks.data) < _SHORTLIST * settings.neighbours
+        entries, terms = block[walks.row[keep]], graph.entry_term[walks.col[keep]]
+        nearness = _cosines(evidence.vectors, graph.entry_term[entries], terms)
+        merit = walks.data[keep] * np.exp(_SHARPNESS * nearness)
+        keep = rank_in_group(entries, merit) < settings.neighbours
+        found.append((entries[keep], terms[keep]))
+    entries, terms = map(np.concatenate, zip(*found, strict=True))
+    return add_rows(graph, entries, terms, "neighbour")

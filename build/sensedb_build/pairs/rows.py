@@ -1,0 +1,112 @@
+"""Making, joining and filtering rows of pairs and graphs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs
+
+_PAIR_VALUES = ("pos", "score", "relation", "independent", "probability", "cost")
+_GRAPH_COLUMNS = (
+    "term", "score", "relation", "independent", "probability", "cost",
+    "predicted_score", "predicted_relation", "source",
+)  # fmt: skip
+
+
+def unscored_pairs(
+    terms: list[str],
+    left: Ints,
+    right: Ints,
+    pos: Ints,
+    source: str,
+    probability: Floats | None = None,
+) -> Pairs:
+    unknown = np.full(len(left), np.nan, np.float32)
+    return Pairs(
+        terms=terms,
+        left=left.astype(np.int32),
+        right=right.astype(np.int32),
+        pos=pos.astype(np.int8),
+        score=unknown,
+        relation=np.full(len(left), UNKNOWN, np.int8),
+        independent=unknown,
+        probability=unknown if probability is None else probability,
+        cost=unknown,
+        source=np.zeros(len(left), np.int16),
+        source_names=[source],
+    )
+
+
+def join(parts: Sequence[Pairs]) -> Pairs:
+    """All the rows of `parts` over one list of terms. Earlier parts' sources come first."""
+    if len(parts) == 1:
+        return parts[0]
+    terms = sorted({text for part in parts for text in part.terms})
+    names = list(dict.fromkeys(name for part in parts for name in part.source_names))
+    id_of = {text: index for index, text in enumerate(terms)}
+    left, right, source = [], [], []
+    for part in parts:
+        ids = np.array([id_of[text] for text in part.terms], np.int32)
+        left.append(ids[part.left])
+        right.append(ids[part.right])
+        source.append(np.array([names.index(n) for n in part.source_names], np.int16)[part.source])
+    return Pairs(
+        terms=terms,
+        left=np.concatenate(left),
+        right=np.concatenate(right),
+        source=np.concatenate(source),
+        source_names=names,
+        **{name: np.concatenate([getattr(part, name) for part in parts]) for name in _PAIR_VALUES},
+    )
+
+
+def keep_rows(graph: Graph, keep: Bools) -> Graph:
+    """The graph without its other rows, nor the entries that this empties. Terms keep their ids."""
+    sizes = np.bincount(graph.row_entry[keep], minlength=len(graph.entry_term))
+    return replace(
+        graph,
+        entry_term=graph.entry_term[sizes > 0],
+        entry_pos=graph.entry_pos[sizes > 0],
+        starts=np.append(0, np.cumsum(sizes[sizes > 0])),
+        **{name: getattr(graph, name)[keep] for name in _GRAPH_COLUMNS},
+    )
+
+
+def add_rows(graph: Graph, entries: Ints, terms: Ints, source: str) -> Graph:
+    """The graph with an unscored row for each of `terms`, after its entry's own."""
+    names = list(dict.fromkeys([*graph.source_names, source]))
+    values = dict.fromkeys(_GRAPH_COLUMNS, np.nan) | {
+        "term": terms,
+        "relation": UNKNOWN,
+        "predicted_score": False,
+        "predicted_relation": False,
+        "source": names.index(source),
+    }
+    ends = graph.starts[entries + 1]
+    return replace(
+        graph,
+        starts=graph.starts + np.searchsorted(np.sort(entries), np.arange(len(graph.starts))),
+        source_names=names,
+        **{name: np.insert(getattr(graph, name), ends, value) for name, value in values.items()},
+    )
+
+
+def without_unused_terms(graph: Graph) -> Graph:
+    is_used = np.zeros(len(graph.terms), bool)
+    is_used[graph.entry_term] = is_used[graph.term] = True
+    new_id = np.cumsum(is_used, dtype=np.int32) - 1
+    return replace(
+        graph,
+        terms=[graph.terms[index] for index in np.flatnonzero(is_used).tolist()],
+        entry_term=new_id[graph.entry_term],
+        term=new_id[graph.term],
+    )
+
+
+def rank_in_group(groups: Ints, merit: Floats) -> Ints:
+    """Each value's place within its group, from 0 for the highest. Ties keep their order."""
+    order = np.lexsort((-merit, groups))
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return ranks

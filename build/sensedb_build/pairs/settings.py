@@ -1,0 +1,22 @@
+"""The settings that choose a build's candidates."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class CandidateSettings(BaseModel):
+    """By default a build keeps every pair of its input and adds none."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    pivot: bool = False
+    """Pivot through the alignments even though there are pair lists too."""
+    wordnet_synonyms: bool = False
+    """Add the lexicon's synonyms, with the source `wordnet`."""
+    neighbours: int = Field(0, ge=0)
+    """How many paraphrases of paraphrases and embedding neighbours to add to each entry."""
+    clean: bool = False
+    """Keep only well-attested English lemmas, and offer no slur for a neutral word."""
+    min_score: float | None = Field(None, allow_inf_nan=False)
+    """Drop paraphrases that score below this."""
+    max_paraphrases: int | None = Field(None, ge=1)
+    """Keep at most this many paraphrases of the commonest words, and fewer of rare ones."""

@@ -1,0 +1,75 @@
+"""Finds the rows that would offer a slur or an obscenity for a neutral word."""
+
+import numpy as np
+
+from sensedb.labels import PARTS_OF_SPEECH
+from sensedb_build.lexicon import Lexicon
+from sensedb_build.tables import Bools, Graph
+
+# WordNet's usage notes miss these. The list is model-written.
+_UNMARKED = """
+    abo arse arsehole asshole bimbo bitch bitchy blackamoor bugger buggery bullshit chinky coloureds
+    coloreds cunt dickhead dumbass eskimo faggot faggy floozie floozy fuck fucked fucker fucking
+    golliwog gyp gyppo halfbreed harlot hooker hussy jewboy jewess ladyboy lesbo lezzie midget
+    mongoloid motherfucker motherfucking mulatto negress negro negroid nigga nigger octoroon paki
+    pederast pikey poofter quadroon raghead retard retardate retarded sambo shemale shit shithead
+    shitty skank slattern slut slutty sodomite spastic spaz squaw strumpet towelhead tranny trollop
+    twat wanker whore whorish
+"""
+_ALWAYS_OFFENSIVE = frozenset(_UNMARKED.split())
+# These are slurs as nouns for people only: `cripple` is also a verb, and `tart` a cake.
+_OFFENSIVE_OF_PEOPLE = frozenset(
+    ["broad", "cripple", "fruit", "gimp", "gipsy", "gypsy", "ho", "homo", "invert", "mongol", "pansy", "sissy", "slag", "tart"]
+)
+# A word used this often in WordNet's corpus is first of all innocent: `tool`, `queen`, `suit`.
+_EVERYDAY_USES = 5
+
+
+def _is_offensive(lexicon: Lexicon, text: str, pos: str) -> bool:
+    synsets = lexicon.synsets(text, pos)
+    is_marked = bool(synsets) and lexicon.offensive.issuperset(synsets)
+    return is_marked or not _ALWAYS_OFFENSIVE.isdisjoint(text.replace("-", " ").split())
+
+
+def _near(lexicon: Lexicon, synsets: set[int]) -> set[int]:
+    return synsets.union(*(lexicon.hypernyms[s] + lexicon.similar[s] for s in synsets))
+
+
+def _names_people(lexicon: Lexicon, synsets: list[int]) -> set[int]:
+    person = lexicon.synsets("person", "n")[0]
+    return {s for s in synsets if s == person or _names_people(lexicon, lexicon.hypernyms[s])}
+
+
+def _is_innocent(lexicon: Lexicon, word: str, text: str, pos: str) -> bool:
+    """Whether `text`, which has an offensive sense, stands for `word` in another."""
+    synsets, of_word = lexicon.synsets(text, pos), set(lexicon.synsets(word, pos))
+    rude = lexicon.offensive.intersection(synsets)
+    if text in _OFFENSIVE_OF_PEOPLE:
+        rude |= _names_people(lexicon, synsets)
+    is_everyday = lexicon.uses(text, pos) >= _EVERYDAY_USES and synsets[0] not in rude
+    polite = set(synsets) - rude
+    if polite & of_word:
+        return is_everyday or not _names_people(lexicon, list(polite & of_word))
+    if _near(lexicon, set(rude)) & _near(lexicon, of_word):
+        return False
+    return is_everyday or (
+        bool(_near(lexicon, polite) & _near(lexicon, of_word))
+        and not _names_people(lexicon, list(of_word))
+    )
+
+
+def offers_slur(graph: Graph, lexicon: Lexicon) -> Bools:
+    marked = {text for synset in lexicon.offensive for text in lexicon.members[synset]}
+    marked |= _OFFENSIVE_OF_PEOPLE
+    is_suspect = np.array([t in marked or _is_offensive(lexicon, t, "n") for t in graph.terms])
+    entries = graph.row_entry
+    offers = np.zeros(len(graph.term), bool)
+    for row in np.flatnonzero(is_suspect[graph.term]).tolist():
+        word, text = graph.terms[graph.entry_term[entries[row]]], graph.terms[graph.term[row]]
+        pos = PARTS_OF_SPEECH[graph.entry_pos[entries[row]]]
+        has_rude_sense = not lexicon.offensive.isdisjoint(lexicon.synsets(text, pos))
+        offers[row] = _is_offensive(lexicon, text, pos) or (
+            (has_rude_sense or (pos == "n" and text in _OFFENSIVE_OF_PEOPLE))
+            and not _is_innocent(lexicon, word, text, pos)
+        )
+    return offers
