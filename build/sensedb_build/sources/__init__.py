@@ -2,7 +2,7 @@
 
 from sensedb_build.sources.alignment_files import input_files
 from sensedb_build.sources.alignments import read_alignments
-from sensedb_build.sources.embeddings import embed
+from sensedb_build.sources.embeddings import embed, term_vectors
 from sensedb_build.sources.lines import line_error, read_lines
 from sensedb_build.sources.pairs import apply_entailments, read_pairs
 from sensedb_build.sources.rows import parse_number, read_rows
@@ -20,4 +20,5 @@ __all__ = [
     "read_rows",
     "read_scored_lists",
     "read_word_lists",
+    "term_vectors",
 ]

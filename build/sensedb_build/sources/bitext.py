@@ -12,8 +12,9 @@ import numpy as np
 from sensedb.errors import InputError
 from sensedb_build.sources.alignment_files import suffix_of
 from sensedb_build.sources.lines import OnBadLine, decode_lines, excerpt, line_error, read_blocks
-from sensedb_build.sources.links import Links, Side, Spellings
+from sensedb_build.sources.links import Links, Side
 from sensedb_build.sources.rows import SAMPLE_LINES
+from sensedb_build.sources.vocabulary import Numbering
 from sensedb_build.tables import UNKNOWN, Tally
 
 MAX_PHRASE_WORDS = 3
@@ -146,7 +147,7 @@ def _as_links(counts: Counter[tuple[str, str]], paths: Sequence[Path]) -> Links:
     pairs = sorted(pair for pair in counts if _all_words(pair[0]) and _all_words(pair[1]))
     if not pairs:
         raise InputError(f"{paths[-1]}: links no words")
-    first, second = Spellings(), Spellings()
+    first, second = Numbering(), Numbering()
     ids = np.array([(first[one], second[other]) for one, other in pairs], dtype=np.int32)
     named = [suffix_of(path) in ("en", "eng") for path in paths[:-1]]
     english: Side | None = 0 if named == [True, False] else 1 if named == [False, True] else None

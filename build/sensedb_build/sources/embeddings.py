@@ -1,14 +1,17 @@
 """A vector for every term, from an encoder or from a file of word vectors."""
 
 from collections.abc import Sequence
+from itertools import accumulate, chain, repeat
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from sensedb.errors import InputError
 from sensedb_build.sources.vector_files import read_vectors
+from sensedb_build.sources.vocabulary import Numbering
 from sensedb_build.tables import Floats
+from sensedb_build.vectors import ComposedVectors, Vectors
 
 # Past this many terms, the encoder sees single words only, and a phrase is the mean of its words.
 ENCODER_BUDGET = 200_000
@@ -17,6 +20,14 @@ ENCODER_BUDGET = 200_000
 def embed(
     terms: Sequence[str], embeddings: Path | None, *, encoder: str | None = None
 ) -> tuple[Floats, bool]:
+    """`term_vectors` as a plain array."""
+    vectors, is_default = term_vectors(terms, embeddings, encoder=encoder)
+    return vectors[:], is_default
+
+
+def term_vectors(
+    terms: Sequence[str], embeddings: Path | None, *, encoder: str | None = None
+) -> tuple[Vectors, bool]:
     """Unit vectors (terms, d), and whether they are the default encoder's.
 
     `embeddings` is a vector file or an ONNX encoder's folder. Without it, `encoder` names a model
@@ -32,35 +43,39 @@ def embed(
     source = embeddings or encoder or DEFAULT_ENCODER
     model = Encoder(source, threads=1)
     if len(terms) <= ENCODER_BUDGET:
-        vectors = encode_cached(model, terms)
-    else:
-        words = sorted(_words_of(terms))
-        vectors = _compose(terms, words, encode_cached(model, words))
-    return vectors, source == DEFAULT_ENCODER
+        return encode_cached(model, terms), source == DEFAULT_ENCODER
+    words, parts = _words_of(terms)
+    return ComposedVectors(encode_cached(model, words), parts), source == DEFAULT_ENCODER
 
 
-def _from_file(terms: Sequence[str], path: Path) -> Floats:
-    found = read_vectors(path, _words_of(terms).union(terms))
+def _from_file(terms: Sequence[str], path: Path) -> ComposedVectors:
+    """Each term's own vector, or else the mean of its words' vectors."""
+    words, word_parts = _words_of(terms)
+    found = read_vectors(path, {*words, *terms})
     if not found:
         raise InputError(
             f"{path}: has a vector for none of the input's words; is it for another language?"
         )
-    return _compose(terms, list(found), np.stack(list(found.values())))
+    keys = sorted(found)
+    own = _matches(terms, keys)
+    lacks_own = diags_array(1 - own.sum(axis=1))
+    parts = (own + lacks_own @ word_parts @ _matches(words, keys)).sorted_indices()
+    return ComposedVectors(np.stack([found[key] for key in keys]), parts)
 
 
-def _words_of(terms: Sequence[str]) -> set[str]:
-    return {word for term in terms for word in term.split()}
+def _words_of(terms: Sequence[str]) -> tuple[list[str], csr_array]:
+    """The distinct words, and how often each term holds each."""
+    words = Numbering()
+    ids = np.fromiter(map(words.__getitem__, chain.from_iterable(map(str.split, terms))), np.int32)
+    starts = np.fromiter(accumulate(map(len, map(str.split, terms)), initial=0), np.int32)
+    ones = np.ones(len(ids), dtype=np.float32)
+    return list(words), csr_array((ones, ids, starts), shape=(len(terms), len(words)))
 
 
-def _compose(terms: Sequence[str], keys: list[str], key_vectors: Floats) -> Floats:
-    """Each term's own vector, or else the mean of its words' vectors, at unit length."""
-    row_of = {key: row for row, key in enumerate(keys)}
-    rows, starts = [], [0]
-    for term in terms:
-        parts = [term] if term in row_of else term.split()
-        rows += [row_of[part] for part in parts if part in row_of]
-        starts.append(len(rows))
+def _matches(texts: Sequence[str], keys: list[str]) -> csr_array:
+    """(texts, keys), 1 where they are equal."""
+    place_of = {key: place for place, key in enumerate(keys)}
+    places = np.fromiter(map(place_of.get, texts, repeat(-1)), np.int32)
+    rows = np.flatnonzero(places >= 0).astype(np.int32)
     ones = np.ones(len(rows), dtype=np.float32)
-    vectors: Floats = csr_array((ones, rows, starts), shape=(len(terms), len(keys))) @ key_vectors
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    return np.divide(vectors, lengths, out=vectors, where=lengths > 0)
+    return csr_array((ones, (rows, places[rows])), shape=(len(texts), len(keys)))

@@ -29,14 +29,6 @@ class Links:
     given: Side | None = None  # the side that a table's probabilities were conditioned on
 
 
-class Spellings(dict[str, int]):
-    """Numbers strings as they come."""
-
-    def __missing__(self, spelling: str) -> int:
-        self[spelling] = len(self)
-        return self[spelling]
-
-
 def english_side(links: Links) -> Side:
     """The side whose phrases are, link by link, the more frequent in English."""
     if links.english is not None:

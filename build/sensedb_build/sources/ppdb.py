@@ -11,6 +11,7 @@ from sensedb_build.sources.lines import BYTE_ORDER_MARK, Block, OnBadLine, excer
 from sensedb_build.sources.records import MAX_SCORE, RECORD, Records
 from sensedb_build.sources.vocabulary import PROBLEMS, Vocabulary, pos_index, relation_index
 from sensedb_build.tables import UNKNOWN, Tally
+from sensedb_build.workers import in_threads
 
 # A tag is implausible when the phrase bears it less than once in 50 times.
 MAX_TAG_COST = math.log(50)
@@ -27,10 +28,7 @@ def read_ppdb(
     blocks: Iterable[Block], path: Path, vocabulary: Vocabulary, tally: Tally, on_bad: OnBadLine
 ) -> Iterator[Records]:
     """The lexical and phrasal rules of each block."""
-    for first, block in blocks:
-        if not block.isascii():
-            block = block.replace(BYTE_ORDER_MARK, b"")
-        scan = scanner.scan(block)
+    for (first, block), scan in in_threads(_scanned, blocks):
         records = _records(scan, vocabulary)
         problems = _problems(scan, records)
         lines = block.split(b"\n") if problems else []
@@ -55,6 +53,11 @@ def heuristic_cost(features: dict[str, scanner.Doubles]) -> scanner.Doubles:
         + 0.3 * (features["phrase_tag"] + features["paraphrase_tag"])
         + 100 * features["rarity"]
     )
+
+
+def _scanned(block: Block) -> tuple[Block, scanner.Scan]:
+    data = block[1]  # Files joined with `cat` have byte-order marks inside them.
+    return block, scanner.scan(data.replace(BYTE_ORDER_MARK, b"") if b"\xef" in data else data)
 
 
 def _records(scan: scanner.Scan, vocabulary: Vocabulary) -> Records:

@@ -9,9 +9,15 @@ from numpy.typing import NDArray
 
 from sensedb.errors import InputError
 from sensedb_build.sources.lines import OnBadLine, excerpt, line_error
-from sensedb_build.sources.links import Links, Side, Spellings
+from sensedb_build.sources.links import Links, Side
 from sensedb_build.sources.rows import Row, Table, is_number, missing_cells, parse_number
-from sensedb_build.sources.vocabulary import MAX_TERM_LENGTH, PROBLEMS, TOO_LONG, pos_index
+from sensedb_build.sources.vocabulary import (
+    MAX_TERM_LENGTH,
+    PROBLEMS,
+    TOO_LONG,
+    Numbering,
+    pos_index,
+)
 from sensedb_build.tables import UNKNOWN, Ints, Tally
 
 HEADERS = [
@@ -29,7 +35,7 @@ def read_translation_table(table: Table, path: Path, tally: Tally, on_bad: OnBad
     """Rows of two phrases, perhaps with a number or a part of speech."""
     _refuse_sentences(table.sample, path)
     places = _places(table.header)
-    spellings = Spellings(), Spellings()
+    spellings = Numbering(), Numbering()
     first, second, numbers, tags = array("i"), array("i"), array("d"), array("b")
     weighted = 2 * sum(_has_number(row, places) for _, row in table.sample) > len(table.sample)
     for number, row in table.rows:

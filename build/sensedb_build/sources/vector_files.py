@@ -13,6 +13,7 @@ import numpy as np
 
 from sensedb.errors import InputError
 from sensedb.text import normalize
+from sensedb_build.sources.fasttext import FASTTEXT_MAGIC, fasttext_entries
 from sensedb_build.sources.lines import (
     BLOCK_BYTES,
     BYTE_ORDER_MARK,
@@ -25,7 +26,6 @@ from sensedb_build.tables import Floats
 
 MAX_DIMENSIONS = 10_000
 
-_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*\r?\n")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _MAX_KEY_BYTES = 10_000
@@ -52,8 +52,8 @@ def read_vectors(path: Path, wanted: set[str]) -> dict[str, Floats]:
 
 def _entries(file: BufferedReader, path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
     start = file.peek(4096).removeprefix(BYTE_ORDER_MARK)
-    if start.startswith(_FASTTEXT_MAGIC):
-        return _fasttext_entries(path, wanted)
+    if start.startswith(FASTTEXT_MAGIC):
+        return fasttext_entries(file, path, wanted)
     header = _HEADER.match(start)
     if header is None:
         return _text_entries(file, path, wanted, None)
@@ -85,10 +85,8 @@ def _text_entries(
     first = next(lines, None)
     if first is None:
         raise InputError(f"{path}: the file holds no vectors")
-    dimensions = (
-        len((header or first)[1].split()) - 1 if header is None else int(header[1].split()[1])
-    )
-    _parse_line(path, first, max(dimensions, 2))
+    dimensions = int(header[1].split()[1]) if header else max(len(first[1].split()) - 1, 2)
+    _parse_line(path, first, dimensions)
     seen, last = 0, first
     for last in chain([first], lines):
         seen += 1
@@ -96,7 +94,7 @@ def _text_entries(
             raw, vector = _parse_line(path, last, dimensions)
             if key := _wanted_key(raw, wanted):
                 yield key, vector
-    _parse_line(path, last, dimensions)
+    _parse_line(path, last, dimensions)  # A file that was cut short shows it here.
     if count is not None and seen < count:
         raise InputError(f"{path}: cut short after {seen:,} of its {count:,} vectors")
 
@@ -131,12 +129,3 @@ def _binary_entries(
         if key := _wanted_key(data[start:space], wanted):
             yield key, np.frombuffer(data, "<f4", dimensions, space + 1).copy()
         start = space + 1 + size
-
-
-def _fasttext_entries(path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
-    from gensim.models.fasttext import load_facebook_vectors
-
-    model = load_facebook_vectors(str(path))
-    for term in wanted:
-        if " " not in term:
-            yield term, model[term]

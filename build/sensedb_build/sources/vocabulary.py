@@ -46,6 +46,14 @@ _RELATION_OF_LABEL = {
 }
 
 
+class Numbering(dict[str, int]):
+    """Numbers strings as they come."""
+
+    def __missing__(self, spelling: str) -> int:
+        self[spelling] = len(self)
+        return self[spelling]
+
+
 class Vocabulary(dict[str, int]):
     """Gives a spelling the id of its term, numbering terms as they come.
 
