@@ -61,7 +61,7 @@ def unpack_debian(packages: list[str], folder: Path) -> Path:
 
 def write_dictionary(name: str, rows: Iterable[dictionaries.Row]) -> None:
     lines = sorted({"\t".join(row) + "\n" for row in rows})
-    (SOURCES / f"{name}.tsv").write_text("".join(lines), "utf-8")
+    (SOURCES / f"{name}.tsv").write_text("english\tforeign\tpos\n" + "".join(lines), "utf-8")
     print(f"{name}: {len(lines):,} translations")
 
 

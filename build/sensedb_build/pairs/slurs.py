@@ -18,9 +18,8 @@ _UNMARKED = """
 """
 _ALWAYS_OFFENSIVE = frozenset(_UNMARKED.split())
 # These are slurs as nouns for people only: `cripple` is also a verb, and `tart` a cake.
-_OFFENSIVE_OF_PEOPLE = frozenset(
-    ["broad", "cripple", "fruit", "gimp", "gipsy", "gypsy", "ho", "homo", "invert", "mongol", "pansy", "sissy", "slag", "tart"]
-)
+_OF_PEOPLE = "broad cripple fruit gimp gipsy gypsy ho homo invert mongol pansy sissy slag tart"
+_OFFENSIVE_OF_PEOPLE = frozenset(_OF_PEOPLE.split())
 # A word used this often in WordNet's corpus is first of all innocent: `tool`, `queen`, `suit`.
 _EVERYDAY_USES = 5
 
