@@ -1,124 +1,154 @@
 """Plain lists of pairs, each perhaps with a part of speech, a score and a relation."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, zip_longest
 from math import nan
 from pathlib import Path
 
 import numpy as np
 
-from sensedb.errors import InputError
 from sensedb.labels import RELATIONS
 from sensedb_build.sources.lines import Line, OnBadLine, excerpt, line_error
 from sensedb_build.sources.records import MAX_SCORE, RECORD, Records
-from sensedb_build.sources.rows import Table, is_number, missing_cells, parse_number, parse_table
-from sensedb_build.sources.vocabulary import PROBLEMS, Vocabulary, pos_index, relation_index
+from sensedb_build.sources.rows import Row, Table, is_number, lacks_cells, parse_number, parse_table
+from sensedb_build.sources.vocabulary import (
+    PROBLEMS,
+    Numbering,
+    Vocabulary,
+    pos_index,
+    relation_index,
+)
 from sensedb_build.tables import UNKNOWN, Tally
 
 MAX_SOURCES = 10_000
 
 _SIDES = ("phrase", "paraphrase")
-_BATCH_ROWS = 4096
+_BATCH_ROWS = 256
+_UNANNOTATED = np.array((0, 0, UNKNOWN, nan, UNKNOWN, nan, nan, nan, 0, False), dtype=RECORD)
 
-Cells = dict[str, str]
-
-
-class Sources(dict[str, int]):
-    """Numbers the names of sources as they come."""
-
-    def __missing__(self, name: str) -> int:
-        if len(self) == MAX_SOURCES:
-            raise InputError(f"the inputs name more sources than the limit of {MAX_SOURCES:,}")
-        self[name] = len(self)
-        return self[name]
+Column = Sequence[str]
 
 
 def read_pair_list(
     lines: Iterator[Line],
     path: Path,
     vocabulary: Vocabulary,
-    sources: Sources,
+    sources: Numbering,
     tally: Tally,
     on_bad: OnBadLine,
 ) -> Iterator[Records]:
     """The rows of a pair list, in batches."""
     table = parse_table(lines, path, [_SIDES], on_bad)
-    name_cells = _by_header(table.header) if table.header else _by_content
     if not table.header:
         _refuse_scored_words(table, path)
     stem = Path(path.name.removesuffix(".gz")).stem
 
-    def records() -> Iterator[tuple[float, ...]]:
-        for number, row in table.rows:
-            tally.read[path.name] += 1
-            try:
-                if len(row) < 2:
-                    on_bad(missing_cells(path, (number, row), _SIDES))
-                    continue
-                cells = name_cells(row)
-                left, right = vocabulary[cells["phrase"]], vocabulary[cells["paraphrase"]]
-                if left in PROBLEMS or right in PROBLEMS:
-                    raise ValueError(PROBLEMS[min(left, right)])
-                yield left, right, *_values(cells), sources[cells.get("source") or stem], False
-            except ValueError as error:
-                on_bad(line_error(path, number, str(error)))
+    def convert(rows: list[Row]) -> Iterator[Records]:
+        # Whole columns convert fastest. A batch that fails is halved until the bad row is alone.
+        try:
+            records = _records(_columns(rows, table.header), vocabulary, sources, stem)
+        except ValueError as error:
+            if len(rows) == 1:
+                on_bad(line_error(path, rows[0][0], str(error)))
+            else:
+                yield from convert(rows[: len(rows) // 2])
+                yield from convert(rows[len(rows) // 2 :])
+        else:
+            yield records
 
-    remaining = records()
-    while batch := list(islice(remaining, _BATCH_ROWS)):
-        yield np.array(batch, dtype=RECORD)
+    while batch := list(islice(table.rows, _BATCH_ROWS)):
+        tally.read[path.name] += len(batch)
+        yield from convert(batch)
 
 
-def _by_header(header: list[str]) -> Callable[[list[str]], Cells]:
-    def name_cells(row: list[str]) -> Cells:
-        if any(row[len(header) :]):
+def _columns(rows: list[Row], header: list[str] | None) -> dict[str, Column]:
+    """The rows' cells, by the name of their column."""
+    cells = [row_cells for _, row_cells in rows]
+    needed = max(map(header.index, _SIDES)) + 1 if header else len(_SIDES)
+    if min(map(len, cells)) < needed:
+        raise ValueError(lacks_cells(rows[0], _SIDES))
+    columns = list(zip_longest(*cells, fillvalue=""))
+    if header:
+        if any(map(any, columns[len(header) :])):
             raise ValueError(
-                f"expected the header's {len(header)} columns, but found {len(row)}; "
+                f"expected the header's {len(header)} columns, but found {len(columns)}; "
                 "a cell that holds the delimiter needs quotes"
             )
-        return {"phrase": "", "paraphrase": "", **dict(zip(header, row, strict=False))}
-
-    return name_cells
-
-
-def _by_content(row: list[str]) -> Cells:
-    """Tags, numbers and relations cannot be mistaken for each other, so any order will do."""
-    cells = {"phrase": row[0], "paraphrase": row[1]}
-    for cell in filter(None, row[2:]):
-        if is_number(cell):
-            name = "score"
-        elif pos_index(cell) is not None:
-            name = "pos"
-        elif relation_index(cell) is not None:
-            name = "relation"
-        else:
+        return dict(zip(header, columns, strict=False))
+    named: dict[str, Column] = dict(zip(_SIDES, columns, strict=False))
+    for column in filter(any, columns[len(_SIDES) :]):
+        name = _name_by_content(next(filter(None, column)))
+        if name in named:
             raise ValueError(
-                "expected a part of speech, a number as score or a relation after the pair, but "
-                f"found {excerpt(cell)}; other layouts need a header with phrase and paraphrase"
+                f"expected one {name}, but found {excerpt(named[name][0])} and "
+                f"{excerpt(column[0])}; add a header, and quote any cell that holds the delimiter"
             )
-        if name in cells:
-            raise ValueError(
-                f"expected one {name}, but found {cells[name]!r} and {cell!r}; "
-                "add a header, and quote any cell that holds the delimiter"
-            )
-        cells[name] = cell
-    return cells
+        named[name] = column
+    return named
 
 
-def _values(cells: Cells) -> tuple[int, float, int, float, float, float]:
-    """The record's fields from `pos` to `cost`."""
-    pos = pos_index(tag) if (tag := cells.get("pos")) else UNKNOWN
-    if pos is None:
-        raise ValueError(f"expected a part of speech such as n or NN, but found {tag!r:.60}")
-    relation = relation_index(label) if (label := cells.get("relation")) else UNKNOWN
-    if relation is None:
-        raise ValueError(f"expected a relation ({', '.join(RELATIONS)}), but found {label!r:.60}")
-    score = parse_number(text) if (text := cells.get("score")) else nan
-    if abs(score) > MAX_SCORE:
-        raise ValueError(f"expected a score of about 1 to 5, but found {text!r:.60}")
-    probability = parse_number(text) if (text := cells.get("probability")) else nan
-    if probability < 0 or probability > 1:
-        raise ValueError(f"expected a probability from 0 to 1, but found {text!r:.60}")
-    return pos, score, relation, nan, probability, nan
+def _name_by_content(cell: str) -> str:
+    if is_number(cell):
+        return "score"
+    if pos_index(cell) is not None:
+        return "pos"
+    if relation_index(cell) is not None:
+        return "relation"
+    raise ValueError(
+        "expected a part of speech, a number as score or a relation after the pair, but found "
+        f"{excerpt(cell)}; other layouts need a header with phrase and paraphrase"
+    )
+
+
+def _records(
+    columns: dict[str, Column], vocabulary: Vocabulary, sources: Numbering, stem: str
+) -> Records:
+    records = np.full(len(columns["phrase"]), _UNANNOTATED)
+    for field, side in zip(("left", "right"), _SIDES, strict=True):
+        ids = records[field] = np.fromiter(map(vocabulary.__getitem__, columns[side]), np.int32)
+        if problem := PROBLEMS.get(int(ids.min())):
+            raise ValueError(problem)
+    for name, parse in _PARSERS.items():
+        if name in columns:
+            unknown = _UNANNOTATED[name].item()
+            records[name] = [parse(cell) if cell else unknown for cell in columns[name]]
+    names = columns.get("source", [""])
+    if len(sources) + len({name for name in names if name not in sources}) > MAX_SOURCES:
+        raise ValueError(f"the inputs name more sources than the limit of {MAX_SOURCES:,}")
+    records["source"] = [sources[name or stem] for name in names]
+    return records
+
+
+def _pos(cell: str) -> int:
+    if (pos := pos_index(cell)) is None:
+        raise ValueError(f"expected a part of speech such as n or NN, but found {excerpt(cell)}")
+    return pos
+
+
+def _relation(cell: str) -> int:
+    if (relation := relation_index(cell)) is None:
+        raise ValueError(f"expected a relation ({', '.join(RELATIONS)}), but found {excerpt(cell)}")
+    return relation
+
+
+def _score(cell: str) -> float:
+    if abs(score := parse_number(cell)) > MAX_SCORE:
+        raise ValueError(f"expected a score of about 1 to 5, but found {excerpt(cell)}")
+    return score
+
+
+def _probability(cell: str) -> float:
+    if not 0 <= (probability := parse_number(cell)) <= 1:
+        raise ValueError(f"expected a probability from 0 to 1, but found {excerpt(cell)}")
+    return probability
+
+
+_PARSERS: dict[str, Callable[[str], float]] = {
+    "pos": _pos,
+    "score": _score,
+    "relation": _relation,
+    "probability": _probability,
+}
 
 
 def _refuse_scored_words(table: Table, path: Path) -> None:

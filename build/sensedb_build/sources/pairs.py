@@ -16,9 +16,9 @@ from sensedb_build.sources.lines import (
     filled_lines,
     read_blocks,
 )
-from sensedb_build.sources.pair_lists import Sources, read_pair_list
+from sensedb_build.sources.pair_lists import read_pair_list
 from sensedb_build.sources.records import RECORD, Records
-from sensedb_build.sources.vocabulary import SKIP_REASONS, Vocabulary
+from sensedb_build.sources.vocabulary import SKIP_REASONS, Numbering, Vocabulary
 from sensedb_build.tables import UNKNOWN, Bools, Ints, Pairs, Tally
 
 _PPDB_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\[\S+\][ \t]*\|\|\|", re.MULTILINE)
@@ -32,7 +32,7 @@ def read_pairs(
     skip_bad_lines: bool = False,
 ) -> Pairs:
     """Read PPDB files and pair lists. The labels in `entailments` replace the rows' relations."""
-    vocabulary, sources = Vocabulary(), Sources()
+    vocabulary, sources = Vocabulary(), Numbering()
     records = _read_files(paths, vocabulary, sources, tally, skip_bad_lines)
     keep = _settle_tags(records, sources.get("ppdb", UNKNOWN), tally)
     columns = {name: records[name][keep] for name in RECORD.names or () if name != "implausible"}
@@ -56,7 +56,7 @@ def apply_entailments(
     vocabulary = Vocabulary()
     labelled = []
     for path in paths:
-        records = _read_files([path], vocabulary, Sources(), tally, skip_bad_lines)
+        records = _read_files([path], vocabulary, Numbering(), tally, skip_bad_lines)
         labelled.append(records[records["relation"] != UNKNOWN])
         if not len(labelled[-1]):
             raise InputError(f"{path}: expected a relation after each pair: {', '.join(RELATIONS)}")
@@ -86,7 +86,7 @@ def _both_ways(labels: Records) -> tuple[Ints, Ints]:
 def _read_files(
     paths: Sequence[Path],
     vocabulary: Vocabulary,
-    sources: Sources,
+    sources: Numbering,
     tally: Tally,
     skip_bad_lines: bool,
 ) -> Records:
@@ -95,9 +95,9 @@ def _read_files(
     for path in paths:
         for batch in _read_file(path, vocabulary, sources, tally, on_bad):
             codes = np.minimum(batch["left"], batch["right"])
-            for code in codes[codes < 0].tolist():
-                tally.skipped[SKIP_REASONS[code]] += 1
-            kept += (batch if codes.min(initial=0) >= 0 else batch[codes >= 0]).tobytes()
+            if skipped := codes[codes < 0].tolist():
+                tally.skipped.update(SKIP_REASONS[code] for code in skipped)
+            kept += (batch[codes >= 0] if skipped else batch).tobytes()
     if paths and not kept:
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in tally.skipped.items())
         raise InputError(f"{', '.join(map(str, paths))}: no usable pair (skipped {reasons})")
@@ -105,7 +105,7 @@ def _read_files(
 
 
 def _read_file(
-    path: Path, vocabulary: Vocabulary, sources: Sources, tally: Tally, on_bad: OnBadLine
+    path: Path, vocabulary: Vocabulary, sources: Numbering, tally: Tally, on_bad: OnBadLine
 ) -> Iterator[Records]:
     rest = read_blocks(path)
     head = list(islice(rest, 1))

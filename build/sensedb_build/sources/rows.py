@@ -49,20 +49,20 @@ def read_rows(path: Path, columns: Sequence[str], on_bad: OnBadLine = fail) -> I
 
     A header that names the columns may put them in any order; without one they are the first.
     """
-    table = parse_table(read_lines(path, on_bad), path, [columns], on_bad)
+    table = parse_table(read_lines(path, on_bad), path, [tuple(columns)], on_bad)
     names = table.header or [column_name(column) for column in columns]
     places = [names.index(column_name(column)) for column in columns]
     for number, cells in table.rows:
         if len(cells) > max(places) and all(chosen := [cells[place] for place in places]):
             yield number, chosen
         else:
-            on_bad(missing_cells(path, (number, cells), columns))
+            on_bad(line_error(path, number, lacks_cells((number, cells), columns)))
 
 
 def parse_table(
     lines: Iterator[Line],
     path: Path,
-    headers: Sequence[Sequence[str]],
+    headers: Sequence[tuple[str, ...]],
     on_bad: OnBadLine = fail,
     *,
     spaces: bool = False,
@@ -81,15 +81,13 @@ def parse_table(
     return Table(header, sample, chain(sample, _split_lines(lines, delimiter, path, on_bad)))
 
 
-def missing_cells(path: Path, row: Row, columns: Sequence[str]) -> InputError:
-    """The error for a row that lacks some of `columns`."""
+def lacks_cells(row: Row, columns: Sequence[str]) -> str:
+    """What to say of a row that lacks some of `columns`."""
     number, cells = row
     hint = "; if that is a title, remove it or put a header below it" if number == 1 else ""
-    return line_error(
-        path,
-        number,
+    return (
         f"expected {' and '.join(columns)}, separated by tabs, commas or semicolons, "
-        f"but found {excerpt(' | '.join(cells))}{hint}",
+        f"but found {excerpt(' | '.join(cells))}{hint}"
     )
 
 
@@ -163,7 +161,7 @@ def _split(text: str, delimiter: str | None) -> list[str]:
     else:
         # Between tabs a quotation mark is usually text, so only a whole quoted cell is unquoted.
         cells = [_unquote(cell.strip()) for cell in text.split(delimiter)]
-    return [cell.strip() for cell in cells]
+    return list(map(str.strip, cells))
 
 
 def _unquote(cell: str) -> str:

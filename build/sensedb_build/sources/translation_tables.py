@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sensedb.errors import InputError
 from sensedb_build.sources.lines import OnBadLine, excerpt, line_error
 from sensedb_build.sources.links import Links, Side
-from sensedb_build.sources.rows import Row, Table, is_number, missing_cells, parse_number
+from sensedb_build.sources.rows import Row, Table, is_number, lacks_cells, parse_number
 from sensedb_build.sources.vocabulary import (
     MAX_TERM_LENGTH,
     PROBLEMS,
@@ -40,10 +40,9 @@ def read_translation_table(table: Table, path: Path, tally: Tally, on_bad: OnBad
     weighted = 2 * sum(_has_number(row, places) for _, row in table.sample) > len(table.sample)
     for number, row in table.rows:
         tally.read[path.name] += 1
-        if len(row) < 2:
-            on_bad(missing_cells(path, (number, row), ("a word", "its translation")))
-            continue
         try:
+            if len(row) < 2:
+                raise ValueError(lacks_cells((number, row), ("a word", "its translation")))
             one, other, *rest = _arrange(row, places)
             value, pos = _number_and_pos(rest, weighted)
             if len(one) > MAX_TERM_LENGTH or len(other) > MAX_TERM_LENGTH:
