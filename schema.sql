@@ -3,6 +3,7 @@
 --
 -- A "packed" column is a list of small integers, one character each, as a row for each would
 -- triple the file. Item i, from 0, is `unicode(substr(column, i + 1)) - 32`.
+-- A "shortfall" is 1 less a membership, in hundredths: the usual one, 0, then takes one byte.
 
 CREATE TABLE metadata (
     key   TEXT PRIMARY KEY,
@@ -27,27 +28,27 @@ CREATE TABLE terms (
 -- A term with a part of speech. The row repeats all that its default senses need, so that
 -- a lookup reads nothing else.
 CREATE TABLE entries (
-    id         INTEGER PRIMARY KEY,  -- 5 * term + the place of pos in n, v, a, r, x
-    first_pair INTEGER NOT NULL,
-    pair_count INTEGER NOT NULL,
-    word       TEXT NOT NULL,
-    pos        TEXT NOT NULL,
+    id          INTEGER PRIMARY KEY,  -- 5 * term + the place of pos in n, v, a, r, x
+    first_pair  INTEGER NOT NULL,
+    pair_count  INTEGER NOT NULL,
+    word        TEXT NOT NULL,
+    pos         TEXT NOT NULL,
     -- The default clustering. An entry that has only exclusions has none, and k is 0.
-    method     TEXT,
-    level      INTEGER,
-    k          INTEGER NOT NULL,
+    method      TEXT,
+    level       INTEGER,
+    k           INTEGER NOT NULL,
     -- One item for each sense:
-    labels     TEXT NOT NULL,  -- joined by tabs
-    label_ends TEXT NOT NULL,  -- packed; where its label ends, tab included
-    ends       TEXT NOT NULL,  -- packed; where its members end in the lists below
-    weights    TEXT NOT NULL,  -- packed, in ten-thousandths
-    parents    TEXT NOT NULL,  -- packed; empty for a clustering with no level above it
+    labels      TEXT NOT NULL,  -- packed, three items; places in the lists below from 1, or 0
+    ends        TEXT NOT NULL,  -- packed; where its members end in the lists below
+    weights     TEXT NOT NULL,  -- packed, in ten-thousandths
+    parents     TEXT NOT NULL,  -- packed; empty for a clustering with no level above it
     -- One item for each member of each sense, best first:
-    texts      TEXT NOT NULL,  -- joined by tabs
-    scores     TEXT NOT NULL,  -- joined by tabs
-    shares     TEXT NOT NULL,  -- packed; the membership in hundredths
-    relations  TEXT NOT NULL,  -- packed; a place in sensedb.labels.RELATIONS, or 6 if unknown
-    ranks      TEXT NOT NULL   -- packed; its pair is first_pair + rank
+    texts       TEXT NOT NULL,  -- joined by tabs
+    scores      TEXT NOT NULL,  -- packed, in hundredths; empty if that would lose anything
+    long_scores TEXT NOT NULL,  -- in that case, the scores as decimals, joined by tabs
+    shortfalls  TEXT NOT NULL,  -- packed
+    relations   TEXT NOT NULL,  -- packed; a place in sensedb.labels.RELATIONS, or 6 if unknown
+    ranks       TEXT NOT NULL   -- packed; its pair is first_pair + rank
 );
 CREATE INDEX entries_by_word ON entries (word);
 
@@ -72,15 +73,15 @@ CREATE TABLE kinds (
 -- An entry's HGFC tree, or one of its spectral clusterings as a tree of one level.
 -- Only the leaves' memberships and weights are stored: a cluster has the sum of its leaves'.
 CREATE TABLE trees (
-    id        INTEGER PRIMARY KEY,  -- 64 * entry + its number within the entry
-    spectral  INTEGER NOT NULL,     -- 0 for HGFC
-    sizes     TEXT NOT NULL,  -- packed; the number of clusters at each level, finest first
-    ancestors TEXT NOT NULL,  -- packed; for each level, each leaf's cluster
-    weights   TEXT NOT NULL,  -- packed; for each leaf, in ten-thousandths
+    id         INTEGER PRIMARY KEY,  -- 64 * entry + its number within the entry
+    spectral   INTEGER NOT NULL,     -- 0 for HGFC
+    sizes      TEXT NOT NULL,  -- packed; the number of clusters at each level, finest first
+    ancestors  TEXT NOT NULL,  -- packed; for each level, each leaf's cluster
+    weights    TEXT NOT NULL,  -- packed; for each leaf, in ten-thousandths
     -- One item for each membership, in order of rank:
-    ranks     TEXT NOT NULL,  -- packed
-    leaves    TEXT NOT NULL,  -- packed
-    shares    TEXT NOT NULL   -- packed, in hundredths
+    ranks      TEXT NOT NULL,  -- packed
+    leaves     TEXT NOT NULL,  -- packed
+    shortfalls TEXT NOT NULL   -- packed
 );
 
 -- The entries that a spelling stands for, in the order a lookup gives them. For substitution,
@@ -110,13 +111,17 @@ SELECT
     e.word,
     e.pos,
     printf('%s.%s.%02d', replace(e.word, ' ', '_'), e.pos, s.n + 1) AS sense,
-    substr(
-        substr(e.labels, 1, unicode(substr(e.label_ends, s.n + 1)) - 33),
-        unicode(substr(' ' || e.label_ends, s.n + 1)) - 31
+    (
+        SELECT group_concat(lt.text, ', ')
+        FROM counting AS l
+        CROSS JOIN pairs AS lp ON lp.id = e.first_pair - 32
+            + unicode(substr(e.ranks, nullif(unicode(substr(e.labels, l.n + 1)) - 32, 0)))
+        CROSS JOIN terms AS lt ON lt.id = lp.term
+        WHERE l.n BETWEEN 3 * s.n AND 3 * s.n + 2
     ) AS label,
     t.text AS member,
     m.n - unicode(substr(' ' || e.ends, s.n + 1)) + 33 AS rank,
-    (unicode(substr(e.shares, m.n + 1)) - 32) / 100.0 AS membership,
+    (132 - unicode(substr(e.shortfalls, m.n + 1))) / 100.0 AS membership,
     p.score / 100000.0 AS score
 FROM entries AS e
 CROSS JOIN counting AS s ON s.n < e.k
@@ -148,7 +153,7 @@ FROM (
         level + 1 IS default_level AS default_above,
         -- A member's leaves within one cluster add up, in the row of the first of them.
         (
-            SELECT iif(min(j.n) = item, sum(unicode(substr(shares, j.n + 1)) - 32), NULL)
+            SELECT iif(min(j.n) = item, sum(132 - unicode(substr(shortfalls, j.n + 1))), NULL)
             FROM counting AS j
             WHERE j.n >= instr(ranks, packed_rank) - 1
                 AND j.n < instr(ranks, packed_rank) - 1
@@ -170,7 +175,7 @@ FROM (
             c.ancestors,
             c.ranks,
             c.leaves,
-            c.shares,
+            c.shortfalls,
             l.n * length(c.weights) AS level_start,
             i.n AS item,
             substr(c.ranks, i.n + 1, 1) AS packed_rank,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sensedb import queries
 from sensedb.ids import sense_id
-from sensedb.members import label, strength
+from sensedb.members import label_places, strength
 from sensedb.packing import SHARE_UNITS, WEIGHT_UNITS
 from sensedb.values import Member, Sense, Tree
 
@@ -42,9 +42,9 @@ class Clustering:
         for cluster, weight in zip(cluster_of, tree.weights, strict=True):
             weights[cluster] += weight
         shares: list[dict[int, int]] = [{} for _ in weights]
-        for rank, leaf, share in zip(tree.ranks, tree.leaves, tree.shares, strict=True):
+        for rank, leaf, shortfall in zip(tree.ranks, tree.leaves, tree.shortfalls, strict=True):
             by_rank = shares[cluster_of[leaf]]
-            by_rank[rank] = by_rank.get(rank, 0) + share
+            by_rank[rank] = by_rank.get(rank, 0) + SHARE_UNITS - shortfall
         parents = self._parents()
         return [self._sense(n, weights[n], parents.get(n), shares[n], pairs) for n in range(self.k)]
 
@@ -69,9 +69,10 @@ class Clustering:
             for r in ranks
         )
         word, pos = self.entry.word, self.entry.pos
-        name = label(word, [member.text for member in members], [shares[r] for r in ranks])
+        texts = [member.text for member in members]
+        label = ", ".join([texts[i] for i in label_places(word, texts, [shares[r] for r in ranks])])
         place = self.method, self.level, self.k, parent
-        return Sense(self.id_of(number), word, pos, name, weight / WEIGHT_UNITS, *place, members)
+        return Sense(self.id_of(number), word, pos, label, weight / WEIGHT_UNITS, *place, members)
 
 
 def clusterings(connection: Connection, entry: EntryRow) -> list[Clustering]:

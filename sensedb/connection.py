@@ -1,7 +1,7 @@
 """A read-only connection to a sensedb file, which threads and forked processes may share."""
 
 # Importing pathlib takes longer than a first lookup.
-# ruff: noqa: PTH
+# ruff: noqa: PTH110, PTH111, PTH113, PTH123
 
 from __future__ import annotations
 

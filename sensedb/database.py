@@ -10,6 +10,7 @@ from sensedb.connection import Connection
 from sensedb.errors import NotFoundError
 from sensedb.ids import parse_id
 from sensedb.labels import parse_pos
+from sensedb.metadata import read_info
 from sensedb.summaries import default_senses
 from sensedb.values import Entry, Paraphrase
 
@@ -60,7 +61,7 @@ class Database:
         (of the HGFC tree; 0 is the finest) choose a clustering other than the default.
         `min_membership` and `min_score` drop weaker members.
         """
-        if method is None and k is None and level is None:
+        if method is None and k is None and level is None and isinstance(word, str):
             senses = list(self._default_senses(word, pos, exact))
         else:
             filters.check_clustering(method, k, level)
@@ -186,8 +187,6 @@ class Database:
 
     def info(self) -> Info:
         """What the file holds and where it came from."""
-        from sensedb.metadata import read_info  # Loads json.
-
         return read_info(self.connection)
 
     def close(self) -> None:

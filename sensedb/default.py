@@ -1,7 +1,7 @@
 """The default database: the file that $SENSEDB_PATH names, or else the bundled edition."""
 
 # Importing pathlib takes longer than a first lookup.
-# ruff: noqa: PTH
+# ruff: noqa: PTH118, PTH120
 
 from __future__ import annotations
 

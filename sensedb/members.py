@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from sensedb.packing import SHARE_UNITS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-LONGEST_LABEL = 120
-_SHORT_LABEL = 44  # A third member is added only within this length.
+LABEL_SIZE = 3
+_SHORT_LABEL = 40  # A third member is added only within this many letters.
 _STEM = 5  # Members that begin with this many of the same letters say the same thing.
 
 
@@ -17,23 +19,25 @@ def strength(share: Any, score: Any) -> Any:
     return share * score
 
 
-def label(word: str, texts: Sequence[str], shares: Sequence[int]) -> str:
-    """The best two or three members that tell a sense of `word` from its other senses.
+def label_places(word: str, texts: Sequence[str], shares: Sequence[int]) -> list[int]:
+    """The places of the best two or three members that tell a sense of `word` from its others.
 
     A member tells little if it belongs as much elsewhere, or echoes the word or the label so far.
     """
-    if len(texts) == 1:
-        return texts[0][:LONGEST_LABEL]
-    own = [text for text, share in zip(texts, shares, strict=True) if share > 50] or texts
-    chosen: list[str] = []
+    if len(texts) <= 2:
+        return list(range(len(texts)))
+    own = [place for place, share in enumerate(shares) if share > SHARE_UNITS / 2]
+    chosen: list[int] = []
     stems = {word[:_STEM]}
-    for text in own:
-        if text[:_STEM] not in stems and not (" " in text and word in text.split()):
+    letters = 0
+    for place in own:
+        text = texts[place]
+        if text[:_STEM] in stems or (" " in text and word in text.split()):
+            continue
+        letters += len(text)
+        if len(chosen) < 2 or letters <= _SHORT_LABEL:
             stems.add(text[:_STEM])
-            chosen.append(text)
-            if len(chosen) == 3:
-                break
-    if len(chosen) < 2:
-        chosen = list(dict.fromkeys([*chosen, *own[:2], *texts[:2]]))[:2]
-    joined = ", ".join(chosen)
-    return joined if len(joined) <= _SHORT_LABEL else ", ".join(chosen[:2])[:LONGEST_LABEL]
+            chosen.append(place)
+        if len(chosen) == LABEL_SIZE:
+            break
+    return chosen if len(chosen) > 1 else list(dict.fromkeys([*chosen, *own[:2], 0, 1]))[:2]

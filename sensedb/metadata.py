@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-import json
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from sensedb.records import NamedTuple
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
     from sensedb.connection import Connection
 
 
-class Record(dict[str, Any]):
+class FrozenDict(dict[str, "Any"]):
     """A JSON object that cannot be changed, so that an `Info` is a value like any other."""
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
 
-    def __reduce__(self) -> tuple[type[Record], tuple[dict[str, Any]]]:
-        return Record, (dict(self),)
+    def __reduce__(self) -> tuple[type[FrozenDict], tuple[dict[str, Any]]]:
+        return FrozenDict, (dict(self),)
 
     def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
-        raise TypeError("this record cannot be changed; dict(record) gives a copy that can")
+        raise TypeError("this mapping cannot be changed; dict(...) gives a copy that can")
 
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
@@ -43,15 +45,16 @@ class Info(NamedTuple):
     built_with: str
     licence: str | None
     seed: int
-    counts: Record
-    predicted: Record
+    counts: FrozenDict
+    predicted: FrozenDict
     sources: tuple[SourceFile, ...]
-    recipe: Record
-    evaluation: Record
+    recipe: FrozenDict
+    evaluation: FrozenDict
 
 
 def read_info(connection: Connection) -> Info:
     """Read the `metadata` and `sources` tables."""
+    import json  # Slow to import, and a lookup does without it.
 
     stored = dict(connection.query("SELECT key, value FROM metadata"))
     sources = connection.query("SELECT name, checksum, licence, credit FROM sources ORDER BY rowid")
@@ -66,5 +69,5 @@ def read_info(connection: Connection) -> Info:
 
 def _frozen(value: Any) -> Any:
     if isinstance(value, dict):
-        return Record({key: _frozen(item) for key, item in value.items()})
+        return FrozenDict({key: _frozen(item) for key, item in value.items()})
     return tuple(map(_frozen, value)) if isinstance(value, list) else value

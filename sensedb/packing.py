@@ -6,6 +6,7 @@ LARGEST = 0xD7FF - OFFSET  # The characters that follow are surrogates, which UT
 SCORE_UNITS = 100_000
 WEIGHT_UNITS = 10_000
 SHARE_UNITS = 100
+SHORT_SCORES = 600  # The summary packs the scores that are fewer whole hundredths than this.
 TREES_PER_ENTRY = 64
 
 

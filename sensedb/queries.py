@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from sensedb.errors import UsageError
 from sensedb.labels import parse_pos
 from sensedb.packing import SCORE_UNITS, SHARE_UNITS, TREES_PER_ENTRY, unpack
+from sensedb.records import NamedTuple
 from sensedb.text import normalize
 
 TYPE_CHECKING = False
@@ -46,7 +45,7 @@ class TreeRow(NamedTuple):
     weights: list[int]
     ranks: list[int]
     leaves: list[int]
-    shares: list[int]
+    shortfalls: list[int]
 
 
 _SPELLED = """
@@ -56,14 +55,14 @@ _SPELLED = """
 _ENTRIES = f"SELECT {', '.join(EntryRow._fields)} {_SPELLED}"
 _SUMMARIES = f"""
     SELECT word, pos, method, level, labels, ends, weights, parents,
-        texts, scores, shares, relations {_SPELLED}"""
+        texts, scores, long_scores, shortfalls, relations {_SPELLED}"""
 _PAIRS = f"""
     SELECT text, score / {SCORE_UNITS}.0, relation, formality / 100.0, complexity / 100.0, source,
         term, sense
     FROM pairs CROSS JOIN terms ON terms.id = term CROSS JOIN kinds ON kinds.id = kind
     WHERE pairs.id >= ?1 AND pairs.id < ?1 + ?2 ORDER BY pairs.id"""
 _TREES = f"""
-    SELECT iif(spectral, 'spectral', 'hgfc'), sizes, ancestors, weights, ranks, leaves, shares
+    SELECT iif(spectral, 'spectral', 'hgfc'), sizes, ancestors, weights, ranks, leaves, shortfalls
     FROM trees WHERE id >= {TREES_PER_ENTRY} * ?1 AND id < {TREES_PER_ENTRY} * (?1 + 1)
     ORDER BY id"""
 
@@ -99,10 +98,10 @@ def trees(connection: Connection, entry: EntryRow) -> list[TreeRow]:
 
 def default_memberships(connection: Connection, entry: EntryRow) -> list[tuple[int, int, float]]:
     """The rank, sense and membership of each member of each of an entry's default senses."""
-    (row,) = connection.query("SELECT ends, ranks, shares FROM entries WHERE id = ?", (entry.id,))
-    ends, ranks, shares = map(unpack, row)
+    sql = "SELECT ends, ranks, shortfalls FROM entries WHERE id = ?"
+    ends, ranks, shortfalls = map(unpack, connection.query(sql, (entry.id,))[0])
     return [
-        (ranks[member], sense, shares[member] / SHARE_UNITS)
+        (ranks[member], sense, (SHARE_UNITS - shortfalls[member]) / SHARE_UNITS)
         for sense, (start, end) in enumerate(zip([0, *ends], ends, strict=False))
         for member in range(start, end)
     ]

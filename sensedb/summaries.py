@@ -7,16 +7,21 @@ from itertools import repeat
 from sensedb import queries
 from sensedb.ids import id_prefix
 from sensedb.labels import RELATIONS
-from sensedb.packing import OFFSET, SHARE_UNITS, WEIGHT_UNITS
+from sensedb.packing import OFFSET, SHARE_UNITS, SHORT_SCORES, WEIGHT_UNITS
 from sensedb.values import Member, Sense
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sensedb.connection import Connection
 
-_membership = {chr(OFFSET + n): n / SHARE_UNITS for n in range(SHARE_UNITS + 1)}.__getitem__
+# From a packed character to its value.
+_score = {chr(OFFSET + n): n / 100 for n in range(SHORT_SCORES)}.__getitem__
+_membership = {
+    chr(OFFSET + n): (SHARE_UNITS - n) / SHARE_UNITS for n in range(SHARE_UNITS)
+}.__getitem__
 _relation = {chr(OFFSET + n): name for n, name in enumerate((*RELATIONS, None))}.__getitem__
-_new = tuple.__new__  # Skips the named tuple's own constructor, which is Python and twice as slow.
+
+_new = tuple.__new__  # Skips a named tuple's own constructor, which is Python and twice as slow.
 
 
 def default_senses(
@@ -26,13 +31,14 @@ def default_senses(
     senses = []
     for row in queries.summaries(connection, word, pos, exact):
         word, pos, method, level, labels, ends, weights, parents = row[:8]
-        texts, scores, shares, relations = row[8:]
+        texts, scores, long_scores, shortfalls, relations = row[8:]
         if not ends:
             continue
+        texts = texts.split("\t")
         fields = zip(
-            texts.split("\t"),
-            map(_membership, shares),
-            map(float, scores.split("\t")),
+            texts,
+            map(_membership, shortfalls),
+            map(_score, scores) if scores else map(float, long_scores.split("\t")),
             map(_relation, relations),
             strict=False,
         )
@@ -41,7 +47,10 @@ def default_senses(
         above = id_prefix(word, pos, f"hgfc{level + 1}") if parents else None
         k = len(ends)
         start = 0
-        for number, label in enumerate(labels.split("\t")):
+        texts.insert(0, "")
+        named = iter([texts[ord(place) - OFFSET] for place in labels])
+        for number, (a, b, c) in enumerate(zip(named, named, named, strict=False)):
+            label = f"{a}, {b}, {c}" if c else f"{a}, {b}" if b else a
             end = ord(ends[number]) - OFFSET
             weight = (ord(weights[number]) - OFFSET) / WEIGHT_UNITS
             parent = above and f"{above}{ord(parents[number]) - OFFSET + 1:02}"

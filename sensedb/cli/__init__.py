@@ -1,5 +1,5 @@
 """The `sensedb` command: a thin layer over the library and the builder."""
 
-from sensedb.cli.app import main
+from sensedb.cli.run import main
 
 __all__ = ["main"]

@@ -1,21 +1,14 @@
-"""The command tree, which imports only the command that runs, and the way that errors end it."""
+"""The command tree, which imports only the command that runs."""
 
-import io
-import os
-import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, Any, ClassVar, NoReturn
+from typing import Annotated, Any, ClassVar
 
 import typer
 from typer.core import TyperGroup
-from typer.main import get_command
+from typer.main import get_command, get_group
 
-from sensedb import Error, UsageError, __version__
-from sensedb.cli.output import warn
-
-# The extra that brings each optional library. Any other that the builder imports is in `build`.
-_EXTRAS = {"distributed": "dask", "dask": "dask"}
+from sensedb import __version__
 
 
 class LazyGroup(TyperGroup):
@@ -38,7 +31,7 @@ class LazyGroup(TyperGroup):
             holder.add_typer(target, name=cmd_name)
         else:
             holder.command(cmd_name)(target)
-        return typer.main.get_group(holder).commands[cmd_name]
+        return get_group(holder).commands[cmd_name]
 
 
 class Commands(LazyGroup):
@@ -98,43 +91,6 @@ def _root(
     """
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command, and exit. A failure that is not a bug takes one line of standard error."""
-    _use_utf8()
-    try:
-        try:
-            get_command(app)(arguments, prog_name="sensedb")
-        finally:
-            sys.stdout.flush()
-    except BrokenPipeError:
-        _discard_output()
-        sys.exit(1)
-    except Error as error:
-        _fail(str(error), 2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        _discard_output()
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except ModuleNotFoundError as error:
-        library = (error.name or "sensedb").partition(".")[0]
-        if library.startswith("sensedb"):
-            raise
-        extra = _EXTRAS.get(library, "build")
-        _fail(f"this command needs {library}: install it with pip install 'sensedb[{extra}]'")
-
-
-def _use_utf8() -> None:
-    """Write UTF-8 to files and pipes. A console keeps its encoding, and escapes what it lacks."""
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
-            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
-
-
-def _discard_output() -> None:
-    """Keep Python from failing again, when it flushes standard output at exit."""
-    sys.stdout = io.StringIO()
-
-
-def _fail(message: str, status: int = 1) -> NoReturn:
-    warn(f"Error: {message}")
-    sys.exit(status)
+def dispatch(arguments: Sequence[str]) -> None:
+    """Parse the arguments, run their command, and exit."""
+    get_command(app)(arguments, prog_name="sensedb")

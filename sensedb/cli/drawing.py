@@ -34,7 +34,7 @@ def tree_lines(tree: Tree) -> Iterator[str]:
 def _branch_lines(tree: Tree, lead: str, indent: str) -> Iterator[str]:
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     tee, corner, bar = ("├─ ", "└─ ", "│  ") if unicode else ("|- ", "`- ", "|  ")
-    sense, branches = tree.sense, tree.branches
+    sense, branches = _shown(tree), tree.branches
     head = printable(f"{sense.id} {sense.weight:.0%}  ")
     if branches:
         yield dim(lead + head + printable(sense.label))
@@ -45,6 +45,15 @@ def _branch_lines(tree: Tree, lead: str, indent: str) -> Iterator[str]:
     for branch in branches:
         joint, below = (corner, "   ") if branch is branches[-1] else (tee, bar)
         yield from _branch_lines(branch, indent + joint, indent + below)
+
+
+def _shown(tree: Tree) -> Sense:
+    """Of the levels through which a sense stays whole, the default, whose id is the shortest."""
+    senses = [tree.sense]
+    while len(tree.children) == 1:
+        (tree,) = tree.children
+        senses.append(tree.sense)
+    return min(senses, key=lambda sense: len(sense.id))
 
 
 def _heading(word: str, pos: str) -> str:

@@ -1,13 +1,12 @@
 """`sensedb lookup`, `tree` and `paraphrases`."""
 
-import sys
-from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
 
-from sensedb import InputError, Paraphrase
-from sensedb.cli.drawing import sense_lines, tree_lines
+from sensedb import Paraphrase
+from sensedb.cli.drawing import tree_lines
+from sensedb.cli.lookup import show_senses
 from sensedb.cli.options import Db, Exact, Json, MinScore, Pos, Relations, Style, open_database
 from sensedb.cli.output import print_json, print_table, report_unknown
 
@@ -45,43 +44,18 @@ def lookup(
 
     Example: sensedb lookup bug --pos n
     """
-    missed = found = False
-    with open_database(db) as database:
-        for word in _expand(words):
-            senses = database.senses(
-                word,
-                pos,
-                method=method,
-                k=k,
-                level=level,
-                min_membership=min_membership,
-                min_score=min_score,
-                exact=exact,
-            )
-            if not senses:
-                report_unknown(database, word, pos)
-            elif json:
-                for sense in senses:
-                    print_json(sense)
-            else:
-                print("\n".join(sense_lines(senses)))
-            sys.stdout.flush()  # A program may be waiting for this answer to send the next word.
-            missed, found = missed or not senses, found or bool(senses)
-    raise typer.Exit(int(missed and not found))
-
-
-def _expand(words: Iterable[str]) -> Iterator[str]:
-    """`words`, with the lines of standard input in place of a dash."""
-    for word in words:
-        if word != "-":
-            yield word
-            continue
-        for number, line in enumerate(sys.stdin.buffer, 1):
-            try:
-                if text := line.decode("utf-8-sig").strip():
-                    yield text
-            except UnicodeDecodeError:
-                raise InputError(f"standard input, line {number}: expected UTF-8 text") from None
+    show_senses(
+        words,
+        pos=pos,
+        method=method,
+        k=k,
+        level=level,
+        min_membership=min_membership,
+        min_score=min_score,
+        exact=exact,
+        db=db,
+        json=json,
+    )
 
 
 def tree(word: Word, pos: Pos = None, db: Db = None, json: Json = False) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sensedb.errors import DatabaseError
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.packing import LARGEST, OFFSET, SCORE_UNITS
-from sensedb_build.tables import Graph, Ints
+from sensedb_build.tables import Bools, Graph, Ints
 
 _ROWS_A_STATEMENT = 100  # Three times as fast as one.
 
@@ -31,7 +31,7 @@ def score_units(graph: Graph, rows: Ints | slice) -> Ints:
     return units
 
 
-def bounds_of(sizes: Ints) -> Ints:
+def bounds_of(sizes: Ints | Bools) -> Ints:
     """Where each of consecutive runs starts, and then where the last ends."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 

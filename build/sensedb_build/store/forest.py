@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sensedb.packing import TREES_PER_ENTRY, WEIGHT_UNITS
+from sensedb.packing import SHARE_UNITS, TREES_PER_ENTRY, WEIGHT_UNITS
 from sensedb_build.store.columns import bounds_of, packed
 from sensedb_build.tables import METHODS, Ints, Senses
 
@@ -73,6 +73,6 @@ class Forest:
             packed(leaf_weights, bounds_of(clusterings.k[self.bases])),
             packed(memberships.rank[by_rank], runs),
             packed(memberships.cluster[by_rank], runs),
-            packed(memberships.units[by_rank], runs),
+            packed(SHARE_UNITS - memberships.units[by_rank], runs),
         ]
         return entry, number, columns

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
-from sensedb.members import label, strength
-from sensedb.packing import SCORE_UNITS
+from sensedb.members import LABEL_SIZE, label_places, strength
+from sensedb.packing import SCORE_UNITS, SHARE_UNITS, SHORT_SCORES
 from sensedb_build.store.columns import bounds_of, joined, packed, score_units
 from sensedb_build.store.forest import Forest
 from sensedb_build.tables import METHODS, UNKNOWN, Graph, Ints, Senses
@@ -66,11 +66,11 @@ def _summaries(graph: Graph, forest: Forest, defaults: _Defaults) -> list[Any]:
     texts = [graph.terms[term] for term in graph.term[row].tolist()]
     sense_bounds = np.searchsorted(sense, np.arange(len(defaults.clusters) + 1))
     member_bounds = sense_bounds[defaults.bounds]
-    shares = share.tolist()
-    spans = zip(defaults.sense_entry.tolist(), pairwise(sense_bounds.tolist()), strict=True)
-    labels = [label(words[entry], texts[a:b], shares[a:b]) for entry, (a, b) in spans]
-    label_bounds = bounds_of(np.fromiter(map(len, labels), np.int64, len(labels)) + 1)
-    first_sense = defaults.bounds[defaults.sense_entry]
+    labels = _labels([words[e] for e in defaults.sense_entry.tolist()], texts, share, sense_bounds)
+    first_member = member_bounds[defaults.sense_entry]
+    labels = np.where(
+        labels == UNKNOWN, 0, labels + 1 + (sense_bounds[:-1] - first_member)[:, None]
+    )
     has_parent = ~forest.is_top[forest.owner[defaults.clusters]]
     parents = forest.number[forest.parent[defaults.clusters[has_parent]]]
     relation = graph.relation[row]
@@ -79,14 +79,13 @@ def _summaries(graph: Graph, forest: Forest, defaults: _Defaults) -> list[Any]:
         [PARTS_OF_SPEECH[pos] for pos in graph.entry_pos[run].tolist()],
         *_methods_and_levels(forest, defaults),
         defaults.k,
-        joined(labels, defaults.bounds),
-        packed(label_bounds[1:] - label_bounds[first_sense], defaults.bounds),
-        packed(sense_bounds[1:] - sense_bounds[first_sense], defaults.bounds),
+        packed(labels.ravel(), defaults.bounds * LABEL_SIZE),
+        packed(sense_bounds[1:] - first_member, defaults.bounds),
         packed(forest.weight[defaults.clusters], defaults.bounds),
-        packed(parents, bounds_of(has_parent.astype(np.int64))[defaults.bounds]),
+        packed(parents, bounds_of(has_parent)[defaults.bounds]),
         joined(texts, member_bounds),
-        joined(_decimals(score), member_bounds),
-        packed(share, member_bounds),
+        *_score_columns(score, member_bounds),
+        packed(SHARE_UNITS - share, member_bounds),
         packed(np.where(relation == UNKNOWN, len(RELATIONS), relation), member_bounds),
         packed(rank, member_bounds),
     ]
@@ -113,6 +112,16 @@ def _members(
     return sense[order], rank[order], share[order], row[order], score[order]
 
 
+def _labels(words: list[str], texts: list[str], share: Ints, bounds: Ints) -> Ints:
+    """For each sense, the places of the members that label it, padded with UNKNOWN."""
+    shares, padding = share.tolist(), [UNKNOWN] * LABEL_SIZE
+    places = [
+        (label_places(word, texts[start:end], shares[start:end]) + padding)[:LABEL_SIZE]
+        for word, (start, end) in zip(words, pairwise(bounds.tolist()), strict=True)
+    ]
+    return np.array(places, np.int64).reshape(-1, LABEL_SIZE)
+
+
 def _methods_and_levels(forest: Forest, defaults: _Defaults) -> tuple[Any, Any]:
     methods = np.full(len(defaults.k), None)
     chosen = forest.senses.clusterings.method[defaults.clusterings]
@@ -122,11 +131,17 @@ def _methods_and_levels(forest: Forest, defaults: _Defaults) -> tuple[Any, Any]:
     return methods, levels
 
 
-def _decimals(scores: Any) -> list[str]:
-    """Each score as the shortest text that reads back as it. Scores repeat, so once for each."""
-    distinct, places = np.unique(scores, return_inverse=True)
-    texts: list[str] = np.array(list(map(repr, distinct.tolist())), object)[places].tolist()
-    return texts
+def _score_columns(scores: Any, bounds: Ints) -> tuple[list[str], list[str]]:
+    """Each entry's `scores` and `long_scores`, of which one is empty."""
+    hundredths = np.rint(scores * 100)
+    misfits = (hundredths / 100 != scores) | (hundredths < 0) | (hundredths >= SHORT_SCORES)
+    sizes = np.diff(bounds)
+    is_long = np.diff(bounds_of(misfits)[bounds]) > 0
+    long = np.repeat(is_long, sizes)
+    return (
+        packed(hundredths[~long], bounds_of(sizes * ~is_long)),
+        joined(list(map(repr, scores[long].tolist())), bounds_of(sizes * is_long)),
+    )
 
 
 def _nearest(graph: Graph, forest: Forest, defaults: _Defaults) -> Ints:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from sensedb import __version__
 from sensedb.connection import APPLICATION_ID, FORMAT_VERSION
 from sensedb.labels import RELATIONS
+from sensedb.members import LABEL_SIZE
 from sensedb.packing import TREES_PER_ENTRY
 from sensedb_build.store.columns import entry_ids, insert, score_units
 from sensedb_build.store.metadata import Metadata, reporting_failure, write_values
@@ -38,6 +39,8 @@ class Writer:
     def __init__(self, path: Path, graph: Graph) -> None:
         self._path, self._graph = path, graph
         self._ids = entry_ids(graph.entry_term, graph.entry_pos)
+        self._used = np.zeros(len(graph.terms), bool)
+        self._used[graph.term] = self._used[graph.entry_term] = True
         self._kinds: dict[int, int] = {}
         self._counts = Counter(entries=0, senses=0, paraphrases=len(graph.term))
         with reporting_failure(path):
@@ -51,11 +54,11 @@ class Writer:
         self._connection.close()
 
     def add_terms(self, formality: Floats, complexity: Floats) -> None:
-        """Write the graph's terms, with their style from 0 to 1."""
-        terms = self._graph.terms
-        style = np.rint(formality * 100), np.rint(complexity * 100)
-        self._insert("terms", range(len(terms)), terms, *style)
-        self._counts["terms"] = len(terms)
+        """Write the terms that the graph uses, with their style from 0 to 1."""
+        used = np.flatnonzero(self._used)
+        style = np.rint(formality[used] * 100), np.rint(complexity[used] * 100)
+        self._insert("terms", used, [self._graph.terms[term] for term in used.tolist()], *style)
+        self._counts["terms"] = len(used)
 
     def add_rows(self, rows: Rows) -> None:
         """Write a run of entries, with their paraphrases and senses. Runs come in order."""
@@ -110,7 +113,7 @@ class Writer:
         cues: NDArray[Any],
     ) -> None:
         """Write substitution's vectors: a row for each term, each of `words`, and each pair."""
-        known = np.flatnonzero(terms.any(axis=1))
+        known = np.flatnonzero(terms.any(axis=1) & self._used)
         self._insert("term_vectors", known, [terms[term].tobytes() for term in known])
         self._insert("word_vectors", words, [vector.tobytes() for vector in word_vectors])
         if cues.size:
@@ -146,8 +149,8 @@ class Writer:
         return dict(self._counts)
 
     def _longest_packed(self) -> int:
-        sql = "SELECT coalesce(max(max(length(ranks), length(sizes))), 0) FROM trees"
-        return int(self._connection.execute(sql).fetchone()[0])
+        longest = f"max(length(ranks), length(sizes), {LABEL_SIZE} * length(weights))"
+        return self._connection.execute(f"SELECT max({longest}) FROM trees").fetchone()[0] or 0
 
     def _insert(self, table: str, *columns: Sequence[Any] | NDArray[Any]) -> None:
         with reporting_failure(self._path):
