@@ -76,7 +76,7 @@ def lexicon() -> dict[str, Any]:
     synsets = [s for pos in OPEN_CLASSES for s in wordnet.all_synsets(pos)]
     number = {(s.pos(), s.offset()): index for index, s in enumerate(synsets)}
     pos_of = "".join(s.pos() for s in synsets).replace("s", "a")
-    links: dict[str, list[list[int]]] = {"hypernyms": [], "similar": []}
+    links: dict[str, list[list[int]]] = defaultdict(list)
     senses, antonyms, derivations = defaultdict(list), defaultdict(set), defaultdict(set)
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     common_words = set()
@@ -84,6 +84,7 @@ def lexicon() -> dict[str, Any]:
         for kind, others in (
             ("hypernyms", synset.hypernyms() + synset.instance_hypernyms()),
             ("similar", synset.similar_tos() + synset.also_sees() + synset.verb_groups()),
+            ("opposites", {a.synset() for lemma in synset.lemmas() for a in lemma.antonyms()}),
         ):
             links[kind].append(sorted(number[s.pos(), s.offset()] - index for s in others))
         for lemma in synset.lemmas():

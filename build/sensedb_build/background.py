@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sensedb_build.lexicon import FUNCTION_WORDS, load_lexicon
-from sensedb_build.tables import UNKNOWN, Ints, Translations
+from sensedb_build.tables import MANY_TERMS, UNKNOWN, Ints, Translations
 
 BACKGROUND_FILE = Path(__file__).with_name("data") / "background.npz"
 # A form stands for its lemma when the lemma has this many times its translations.
@@ -56,7 +56,7 @@ class Background:
         for index, text in enumerate(terms):
             if " " not in text:
                 text = lemma(text)
-            elif text not in self._ids:
+            elif len(terms) <= MANY_TERMS and text not in self._ids:
                 text = self._core([lemma(word) for word in text.split()])
             ids[index] = self._ids.get(text, UNKNOWN)
         return ids

@@ -5,7 +5,8 @@ from scipy.sparse import csr_array, hstack
 
 from sensedb_build.background import language_fingerprints, load_background
 from sensedb_build.lexicon import load_lexicon, zipf
-from sensedb_build.tables import Evidence, Floats, Translations
+from sensedb_build.tables import Evidence, Translations
+from sensedb_build.vectors import Vectors
 
 
 def _selector(rows: list[int], columns: list[int], shape: tuple[int, int]) -> csr_array:
@@ -36,7 +37,7 @@ def _sorted(matrix: csr_array) -> csr_array:
 
 def gather_evidence(
     terms: list[str],
-    vectors: Floats,
+    vectors: Vectors,
     default_encoder: bool,
     translations: Translations | None = None,
 ) -> Evidence:

@@ -37,7 +37,7 @@ FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
 class Lexicon:
-    """Synsets are numbers, and index `members`, `hypernyms`, `similar` and `synset_pos`."""
+    """Synsets are numbers, and index `members`, `synset_pos` and the lists of links."""
 
     def __init__(self, data: dict[str, Any]) -> None:
         self.synset_pos: str = data["pos"]
@@ -71,6 +71,10 @@ class Lexicon:
     def similar(self) -> list[list[int]]:
         """An adjective's heads or satellites and its "see also"; a verb's group."""
         return self._linked("similar")
+
+    @cached_property
+    def opposites(self) -> list[list[int]]:
+        return self._linked("opposites")
 
     @cached_property
     def members(self) -> list[list[str]]:
@@ -148,4 +152,7 @@ def load_lexicon() -> Lexicon:
 
 def zipf(terms: Iterable[str]) -> Floats:
     """Each term's frequency on the Zipf scale: 0 if unseen, 3 at one word in a million."""
-    return np.array([zipf_frequency(term, "en") for term in terms], np.float32)
+    # wordfreq adds up the rarities of a phrase's words; doing so here asks for each word once.
+    rarity = cache(lambda word: 10 ** -zipf_frequency(word, "en"))
+    rarities = np.fromiter((sum(map(rarity, term.split())) for term in terms), np.float64)
+    return (-np.log10(rarities.clip(1e-9, 1))).round(2).astype(np.float32)

@@ -13,13 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from sensedb.labels import METHODS as METHODS
+from sensedb.packing import SHARE_UNITS as MEMBERSHIP_UNITS  # noqa: F401
+from sensedb_build.vectors import Vectors
+
 Floats = NDArray[np.float32]
 Ints = NDArray[np.signedinteger[Any]]
 Bools = NDArray[np.bool_]
 
 UNKNOWN = -1
-METHODS = ("hgfc", "spectral")
-MEMBERSHIP_UNITS = 100
+# A table with more terms than this is mostly free phrases, too many to analyse one by one.
+MANY_TERMS = 500_000
 
 
 @dataclass
@@ -100,7 +104,7 @@ class Evidence:
     """What is known of each term. Row `i` of every matrix belongs to `terms[i]`."""
 
     terms: list[str]
-    vectors: Floats  # (terms, d), unit rows; zero where a term has no vector
+    vectors: Vectors  # (terms, d), unit rows; zero where a term has no vector
     default_encoder: bool  # whether the vectors lie in the default encoder's space
     translations: csr_array | None  # p(f | e) from the build's own alignments
     # The learned models also draw on the background that ships with the builder. Its columns
@@ -118,7 +122,7 @@ class Clusterings(NamedTuple):
 
     entry: Ints
     number: Ints  # from 0 within the entry: HGFC's levels, finest first, then spectral by k
-    method: Ints  # an index into METHODS
+    method: Ints  # an index into labels.METHODS
     k: Ints
     is_default: Bools  # true for one clustering of each entry
 
@@ -140,7 +144,7 @@ class Memberships(NamedTuple):
     clustering: Ints
     cluster: Ints
     rank: Ints  # the paraphrase's rank in its entry
-    units: Ints  # positive; a paraphrase's units in a clustering sum to MEMBERSHIP_UNITS
+    units: Ints  # positive; a paraphrase's units in a clustering sum to packing.SHARE_UNITS
 
 
 @dataclass(frozen=True)

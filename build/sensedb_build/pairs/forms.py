@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sensedb.labels import INFLECTIONS, PARTS_OF_SPEECH
+from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
-from sensedb_build.tables import Floats, Graph
+from sensedb_build.tables import MANY_TERMS, Floats, Graph
 
 # Longer phrases are clauses more often than expressions, and nobody looks up their plurals.
 _MAX_INFLECTED_WORDS = 4
@@ -42,9 +42,11 @@ def inflected_forms(graph: Graph) -> Iterator[tuple[str, int, int, str]]:
     is_used = np.zeros((len(graph.terms), len(PARTS_OF_SPEECH)), bool)
     is_used[graph.entry_term, graph.entry_pos] = True
     is_used[graph.term, np.repeat(graph.entry_pos, np.diff(graph.starts))] = True
+    if len(graph.terms) > MANY_TERMS:
+        is_used[[" " in text and text not in lexicon for text in graph.terms]] = False
     for term, pos in np.argwhere(is_used).tolist():
         for tag, form in _inflections(lexicon, graph.terms[term], PARTS_OF_SPEECH[pos]):
-            yield form, term, pos, tag if tag in INFLECTIONS else ""
+            yield form, term, pos, tag
 
 
 def entry_weights(graph: Graph) -> Floats:

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from sensedb_build.pairs.rows import add_rows, rank_in_group
 from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
+from sensedb_build.vectors import Vectors
 
 # People seldom reach for a rarer word than this, and every one added is a risk.
 _MIN_ZIPF = 3.0
@@ -14,7 +15,7 @@ _SHORTLIST = 3
 _BLOCK = 2048
 
 
-def _cosines(vectors: Floats, left: Ints, right: Ints) -> Floats:
+def _cosines(vectors: Vectors, left: Ints, right: Ints) -> Floats:
     blocks = (slice(start, start + _BLOCK) for start in range(0, len(left) + 1, _BLOCK))
     return np.concatenate([np.vecdot(vectors[left[b]], vectors[right[b]]) for b in blocks])
 

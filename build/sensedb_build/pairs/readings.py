@@ -48,9 +48,9 @@ def read_terms(terms: list[str], lexicon: Lexicon) -> Readings:
     likelihood = np.zeros((len(terms), len(PARTS_OF_SPEECH)), np.float32)
     folded: list[tuple[int, int, str, str]] = []
     for index, text in enumerate(terms):
-        own = lexicon.parts_of_speech(text)
-        if not own and " " in text:
+        if " " in text and text not in lexicon:
             continue
+        own = lexicon.parts_of_speech(text)
         likelihood[index, _OTHER] = _FUNCTION_WORD_USES * ("x" in own)
         for column, pos in enumerate(OPEN_CLASSES):
             likelihood[index, column], entry, member = _read(lexicon, text, pos, pos in own)

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
+from sensedb_build.pairs.fold import fold
+from sensedb_build.pairs.forms import inflected_forms
+from sensedb_build.sources import read_pairs
+from sensedb_build.tables import Tally
+from support_graphs import listing
+
+
+@pytest.fixture
+def folded(tmp_path):
+    def fold_lines(*lines, tally=None):
+        path = tmp_path / "pairs.tsv"
+        path.write_text("".join(line.replace("|", "\t") + "\n" for line in lines), "utf-8")
+        return fold(read_pairs([path], Tally()), tally or Tally())
+
+    return fold_lines
+
+
+def test_inflections_fold_into_lemmas_both_ways_round(folded):
+    tally = Tally()
+    graph = folded("coaches|trainers", "coach|trainer", "coach|coaches", tally=tally)
+    assert listing(graph) == {"coach.n": ["trainer"], "trainer.n": ["coach"]}
+    assert tally.skipped == {"two forms of one word": 1}
+
+
+def test_a_form_that_is_a_lemma_keeps_its_entry(folded):
+    entries = listing(folded("glasses|spectacles", "days|periods"))
+    assert entries["glasses.n"] == ["spectacles"]
+    assert "glass.n" not in entries
+    assert entries["days.n"] == entries["day.n"] == ["period"]
+    assert entries["period.n"] == ["day"]
+
+
+def test_lemmatising_is_not_eager(folded):
+    entries = listing(folded("boss|chief", "physics|science", "us|ourselves"))
+    assert entries["chief.n"] == ["boss"]
+    assert entries["science.n"] == ["physics"]
+    assert entries["us.x"] == ["ourselves"]
+
+
+def test_untagged_pairs_take_the_parts_of_speech_that_fit_both_words(folded):
+    entries = listing(folded("bug|insect", "bug|annoy", "bug|zorblat", "frob|quux"))
+    assert entries["bug.n"] == ["insect", "zorblat"]
+    assert entries["bug.v"] == ["annoy"]
+    assert entries["frob.x"] == ["quux"]
+
+
+def test_words_with_no_part_of_speech_in_common_are_not_lost(folded):
+    assert listing(folded("decide|decision")) == {
+        "decide.v": ["decision"],
+        "decision.n": ["decide"],
+    }
+
+
+def test_the_best_row_wins_and_a_mirrored_row_reverses_its_relation(folded):
+    graph = folded("dogs|animals|n|4.5|forward", "dog|animal|n|2.0|related")
+    assert listing(graph) == {"animal.n": ["dog"], "dog.n": ["animal"]}
+    assert graph.score.tolist() == [4.5, 4.5]
+    assert [RELATIONS[r] for r in graph.relation] == ["reverse", "forward"]
+
+
+def test_a_given_direction_beats_a_mirrored_one(folded):
+    graph = folded("car|auto|n|4.5", "auto|car|n|3.0")
+    assert dict(zip(listing(graph), graph.score.tolist(), strict=True)) == {
+        "auto.n": 3,
+        "car.n": 4.5,
+    }
+
+
+def test_the_order_of_rows_changes_nothing(folded):
+    lines = ["cars|autos|n|3|related", "car|auto|n|3|equivalence", "auto|motor|n|2|forward"]
+    first, second = folded(*lines), folded(*reversed(lines))
+    assert listing(first) == listing(second)
+    assert np.array_equal(first.relation, second.relation)
+
+
+def test_a_table_of_inflections_alone_gives_an_empty_graph(folded):
+    assert listing(folded("dog|dogs")) == {}
+
+
+def test_forms_cover_irregular_words_and_phrases(folded):
+    graph = folded("take off|depart|v", "head of state|leader|n", "good|fine|a", "mouse|rodent|n")
+    forms = {
+        (f, graph.terms[t], PARTS_OF_SPEECH[p], tag) for f, t, p, tag in inflected_forms(graph)
+    }
+    assert forms >= {
+        ("took off", "take off", "v", "VBD"),
+        ("departed", "depart", "v", "VBN"),
+        ("heads of state", "head of state", "n", "NNS"),
+        ("better", "good", "a", "JJR"),
+        ("mice", "mouse", "n", "NNS"),
+    }
