@@ -1,0 +1,96 @@
+"""The network that turns a pair's description into its scores and relation probabilities."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sensedb import labels
+from sensedb.network import Network
+from sensedb_build.annotate.features import Description
+from sensedb_build.annotate.word_vectors import MODELS, load_word_vectors
+from sensedb_build.tables import Floats, Ints
+
+NETWORK_FILE, AXES_FILE = MODELS / "rating_network.npz", MODELS / "rating_axes.npz"
+LOWEST_SCORE, HIGHEST_SCORE = 1, 5
+
+CONVERSE = np.arange(len(labels.RELATIONS))
+CONVERSE[[labels.FORWARD, labels.REVERSE]] = labels.REVERSE, labels.FORWARD
+# The outputs are the score, the score of the reversed pair, and a logit for each relation.
+REVERSED_OUTPUTS = np.array([1, 0, *(2 + CONVERSE)])
+
+_TILE = 256
+
+
+class Ratings(NamedTuple):
+    score: Floats
+    probabilities: Floats  # (pairs, relations)
+
+    @property
+    def relation(self) -> Ints:
+        """The likeliest relation; entailment that is as likely either way is equivalence."""
+        relation: Ints = self.probabilities.argmax(axis=1).astype(np.int8)
+        tied = self.probabilities[:, labels.FORWARD] == self.probabilities[:, labels.REVERSE]
+        relation[tied & (relation == labels.FORWARD)] = labels.EQUIVALENCE
+        return relation
+
+
+@dataclass(frozen=True)
+class RatingModel:
+    """`axes` places each focus word in a small space, which lets `network` learn word classes."""
+
+    axes: Network
+    network: Network
+
+    def __call__(self, description: Description, backwards: Ints, pair: Ints) -> Ratings:
+        """Rate the described pairs numbered `pair`, each reversed where `backwards` says."""
+        outputs = self._outputs(description)
+        odds = np.exp(outputs[:, 2:] - outputs[:, 2:].max(axis=1, keepdims=True))
+        odds /= odds.sum(axis=1, keepdims=True)
+        return Ratings(
+            np.clip(outputs[pair, backwards], LOWEST_SCORE, HIGHEST_SCORE),
+            np.stack([odds, odds[:, CONVERSE]])[backwards, pair],
+        )
+
+    @cached_property
+    def _places(self) -> Floats:
+        return self.axes(load_word_vectors().vectors)
+
+    def _outputs(self, description: Description) -> Floats:
+        """The mean of what the network makes of each pair, and of its reverse."""
+        even, odd = network_inputs(description, self._places[description.words])
+        first, *weights = self.network.weights
+        bias, *biases = self.network.biases
+        rest = Network(tuple(weights), tuple(biases))
+        # Both directions share the costly first layer.
+        middle = _tiles(even) @ first[: even.shape[1]] + bias
+        shift = _tiles(odd) @ first[even.shape[1] :]
+        there, back = rest(np.maximum(middle + shift, 0)), rest(np.maximum(middle - shift, 0))
+        outputs: Floats = (there + back[..., REVERSED_OUTPUTS]) / 2
+        return outputs.reshape(-1, len(REVERSED_OUTPUTS))[: len(even)]
+
+    def save(self) -> None:
+        self.axes.save(AXES_FILE)
+        self.network.save(NETWORK_FILE)
+        load_rating_model.cache_clear()
+
+
+@cache
+def load_rating_model() -> RatingModel:
+    return RatingModel(Network.load(AXES_FILE), Network.load(NETWORK_FILE))
+
+
+def network_inputs(description: Description, places: Floats) -> tuple[Floats, Floats]:
+    """The inputs that reversing a pair leaves alone, and those that it negates."""
+    left, right = description.sides[:, 0], description.sides[:, 1]
+    here, there = places[:, 0], places[:, 1]
+    even = np.concatenate([description.mutual, left + right, here + there, here * there], axis=1)
+    return even, np.concatenate([left - right, here - there], axis=1)
+
+
+def _tiles(rows: Floats) -> Floats:
+    """BLAS rounds by a matrix's shape; with one shape, no result depends on the other pairs."""
+    if spare := -len(rows) % _TILE:
+        rows = np.pad(rows, ((0, spare), (0, 0)))
+    return rows.reshape(-1, _TILE, rows.shape[1])

@@ -1,0 +1,99 @@
+"""Many sparse dot products between two texts, in one pass over their rows."""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from sensedb_build.jit import jit
+from sensedb_build.tables import UNKNOWN, Bools, Floats, Ints
+
+
+class View(NamedTuple):
+    """For texts a and b, the product `left[a] · right[b]`, and the number of its terms."""
+
+    left: csr_array
+    right: csr_array
+    pos: Ints | None = None  # by column; a column of another part of speech than the pair's is mute
+
+    def reversed(self) -> "View":
+        return View(self.right, self.left, self.pos)
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
+    data = matrix.data / np.repeat(lengths, np.diff(matrix.indptr))
+    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+
+
+class Overlaps:
+    """The views' columns side by side, less those in which no two texts can meet."""
+
+    def __init__(self, views: Sequence[View]) -> None:
+        lefts, rights, tags = [], [], []
+        for left, right, pos in views:
+            shared = np.flatnonzero(_occupied(left) & _occupied(right))
+            lefts.append(left[:, shared])
+            rights.append(lefts[-1] if right is left else right[:, shared])
+            tags.append(np.full(len(shared), UNKNOWN) if pos is None else pos[shared])
+        self._count = len(views)
+        self._scratch = threading.local()
+        self._left, self._right = _arrays(lefts), _arrays(rights)
+        self._pos = np.concatenate(tags).astype(np.int8)
+        self._view = np.repeat(np.arange(len(views), dtype=np.int8), [len(tag) for tag in tags])
+
+    def __call__(self, left: Ints, right: Ints, pos: Ints) -> Floats:
+        """(pairs, views, 2) products and counts. Fastest when equal `left`s are together."""
+        found = np.zeros((len(left), self._count, 2), np.float32)
+        if (row := getattr(self._scratch, "row", None)) is None:
+            row = self._scratch.row = np.zeros(len(self._view), np.float32)
+        _multiply(*self._left, *self._right, self._view, self._pos, left, right, pos, row, found)
+        return found
+
+
+def _occupied(matrix: csr_array) -> Bools:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
+
+
+def _arrays(blocks: list[csr_array]) -> tuple[Ints, Ints, Floats]:
+    matrix = hstack(blocks, format="csr", dtype=np.float32)
+    matrix.sort_indices()
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data
+
+
+@jit
+def _multiply(
+    left_starts: Ints,
+    left_columns: Ints,
+    left_values: Floats,
+    right_starts: Ints,
+    right_columns: Ints,
+    right_values: Floats,
+    column_view: Ints,
+    column_pos: Ints,
+    left: Ints,
+    right: Ints,
+    pos: Ints,
+    row: Floats,
+    found: Floats,
+) -> None:
+    """Spread each left row out in `row`, so that a pair costs one look for each right cell."""
+    for pair in range(len(left)):
+        a, b = left[pair], right[pair]
+        if a == UNKNOWN:
+            continue
+        if pair == 0 or left[pair - 1] != a:
+            for cell in range(left_starts[a], left_starts[a + 1]):
+                row[left_columns[cell]] = left_values[cell]
+        for cell in range(right_starts[b], right_starts[b + 1] if b != UNKNOWN else 0):
+            column = np.uint32(right_columns[np.uint64(cell)])
+            if row[column] != 0:
+                tag = column_pos[column]
+                if tag == pos[pair] or tag == UNKNOWN or pos[pair] == UNKNOWN:
+                    found[pair, column_view[column], 0] += row[column] * right_values[cell]
+                    found[pair, column_view[column], 1] += 1
+        if pair == len(left) - 1 or left[pair + 1] != a:
+            for cell in range(left_starts[a], left_starts[a + 1]):
+                row[left_columns[cell]] = 0

@@ -1,0 +1,74 @@
+"""Terms as tokens. Python sees each distinct word once, however many phrases hold it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from wordfreq import get_frequency_dict
+
+from sensedb_build.lexicon import FUNCTION_WORDS
+from sensedb_build.tables import Floats, Ints
+
+KINDS = 5
+WORD, MARK, NUMBER, NEGATION, FUNCTION = range(KINDS)
+
+_TOKEN = re.compile(r"-[lr][rsc]b-|n't|\w+?(?=n't)|'?\w+(?:[.,]\d+)*|[^\w\s-]")
+_NEGATIONS = "not n't no never non without nor neither none nobody nothing nowhere cannot hardly"
+_AUXILIARIES = "be is are was were been being have has had having do does did ca wo"
+_KIND_OF = (
+    dict.fromkeys([*FUNCTION_WORDS, *_AUXILIARIES.split()], FUNCTION)
+    | dict.fromkeys(_NEGATIONS.split(), NEGATION)
+    | dict.fromkeys(["-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"], MARK)
+)
+_WEIGHT_OF_KIND = np.array([1, 0.02, 1, 0.5, 0.4], np.float32)
+
+
+class Tokens(NamedTuple):
+    """Term `i` is the words `ids[starts[i]:starts[i + 1]]`: one or more."""
+
+    words: list[str]
+    starts: Ints
+    ids: Ints
+
+
+class Importance(NamedTuple):
+    kind: Ints
+    zipf: Floats
+    weight: Floats  # how much of a phrase's meaning the word carries
+
+
+def tokenize(terms: Sequence[str]) -> Tokens:
+    """Split terms into words, clitics and marks, whether or not PPDB's tokeniser has."""
+    split = pc.split_pattern(pa.array(terms, pa.large_string()), " ")
+    encoded = split.flatten().dictionary_encode()
+    index: dict[str, int] = {}
+    parts: list[int] = []
+    ends = [0]
+    for chunk in encoded.dictionary.to_pylist():
+        for word in [chunk] if chunk.isalpha() else _TOKEN.findall(chunk) or [chunk]:
+            parts.append(index.setdefault(word, len(index)))
+        ends.append(len(parts))
+
+    chunks, part_starts = encoded.indices.to_numpy(), np.array(ends, np.int32)
+    counts = np.diff(part_starts)[chunks]
+    starts = np.concatenate([[0], counts.cumsum()])
+    places = np.repeat(part_starts[chunks] - starts[:-1], counts) + np.arange(starts[-1])
+    return Tokens(list(index), starts[split.offsets.to_numpy()], np.array(parts, np.int32)[places])
+
+
+def importance(words: Sequence[str]) -> Importance:
+    frequencies = get_frequency_dict("en")
+    zipf = np.log10(np.array([frequencies.get(word, 1e-9) for word in words], np.float32)) + 9
+    kind = np.fromiter(map(_kind, words), np.int8, len(words))
+    return Importance(kind, zipf, np.clip((7.5 - zipf) / 4, 0.1, 1.2) * _WEIGHT_OF_KIND[kind])
+
+
+def _kind(word: str) -> int:
+    if word in _KIND_OF:
+        return _KIND_OF[word]
+    if word[:1].isalpha():
+        return WORD
+    return NUMBER if word[:1].isdigit() else FUNCTION if word[-1:].isalpha() else MARK

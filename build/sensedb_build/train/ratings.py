@@ -1,0 +1,155 @@
+"""Trains the rating network: one model for the score and the relation, which help each other."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from sensedb.labels import RELATIONS
+from sensedb.network import Network
+from sensedb_build.annotate.embedded import Embedded
+from sensedb_build.annotate.features import Describer, Description
+from sensedb_build.annotate.model import REVERSED_OUTPUTS, RatingModel, network_inputs
+from sensedb_build.annotate.rater import number_terms
+from sensedb_build.annotate.word_vectors import load_word_vectors
+from sensedb_build.evaluate.ratings_data import Judged, read_entailments, read_ratings
+from sensedb_build.evidence import gather_evidence
+from sensedb_build.sources import embed
+from sensedb_build.tables import UNKNOWN, Bools, Floats, Ints
+from sensedb_build.train.backprop import Adam, backward, forward, random_network
+from sensedb_build.train.lexicon_examples import lexicon_examples
+
+_HIDDEN, _AXES = (128, 48), 24
+_EPOCHS, _BATCH, _RATE, _DECAY, _WARM_UP = 12, 256, 3e-3, 0.15, 50
+_DROPOUT, _WORD_DROPOUT = 0.1, 0.3
+_SCORE_WEIGHT, _LEXICON_SCORE_WEIGHT, _LEXICON_RELATION_WEIGHT = 2.0, 0.5, 0.4
+# How often a pair is shown as if its vectors were another model's, and as if it had none.
+_OTHER_EMBEDDINGS, _NO_EMBEDDINGS, _OTHER_NOISE = 0.25, 0.15, 0.15
+
+
+class Examples(NamedTuple):
+    pairs: list[tuple[str, str]]
+    description: Description
+    score: Floats
+    relations: Bools  # (pairs, relations), those that it may be; all, where nothing is known
+    weights: Floats  # (pairs, 2), of the score and of the relation
+
+
+def train(data: Path) -> None:
+    examples = gather_examples(read_ratings(data, "ppdb"), read_entailments(data))
+    fit(examples, np.arange(len(examples.pairs))).save()
+
+
+def gather_examples(rated: Sequence[Judged], labelled: Sequence[Judged]) -> Examples:
+    def either(relations: Iterable[float]) -> list[bool]:
+        return [relation in relations for relation in range(len(RELATIONS))]
+
+    lexical = lexicon_examples()
+    pairs = [(example.phrase, example.paraphrase) for example in chain(rated, labelled, lexical)]
+    score, relations, weights = zip(
+        *((pair.value, [True] * len(RELATIONS), (_SCORE_WEIGHT, 0)) for pair in rated),
+        *((0, either([pair.value]), (0, 1)) for pair in labelled),
+        *(
+            (kind.score, either(kind.relations), (_LEXICON_SCORE_WEIGHT, _LEXICON_RELATION_WEIGHT))
+            for *_, kind in lexical
+        ),
+        strict=True,
+    )
+    terms, ids = number_terms(pairs)
+    describe = Describer(gather_evidence(terms, *embed(terms, None)))
+    return Examples(
+        pairs,
+        describe(ids, np.full(len(pairs), UNKNOWN, np.int8)),
+        np.array(score, np.float32),
+        np.array(relations),
+        np.array(weights, np.float32),
+    )
+
+
+def fit(examples: Examples, rows: Ints, seed: int = 0) -> RatingModel:
+    """Fit the examples numbered `rows`, each turned either way round at random."""
+    random = np.random.default_rng(seed)
+    vectors = load_word_vectors().vectors
+    vectors = vectors / vectors.std()
+    axes = random_network([vectors.shape[1], _AXES], random).weights[0] * np.float32(0.3)
+    mean, spread = _input_scale(_take(examples.description, rows))
+    network = random_network([len(mean), *_HIDDEN, len(REVERSED_OUTPUTS)], random)
+    centre = float(np.average(examples.score, weights=examples.weights[:, 0]))
+    optimizer = Adam([*network.weights, *network.biases, axes], _DECAY)
+
+    steps = _EPOCHS * len(rows) // _BATCH
+    shuffled = np.concatenate([random.permutation(rows) for _ in range(_EPOCHS)])
+    for step, batch in enumerate(shuffled[: steps * _BATCH].reshape(steps, _BATCH)):
+        description = _take(examples.description, batch)
+        _vary_embeddings(description.mutual[:, : Embedded.COLUMNS], random)
+        words = vectors[description.words] * _dropout((_BATCH, 2, len(axes)), _WORD_DROPOUT, random)
+        places = (words.reshape(-1, len(axes)) @ axes).reshape(_BATCH, 2, _AXES)
+        even, odd = network_inputs(description, places)
+        turned = random.random(_BATCH) < 0.5
+        gate = _dropout((_BATCH, len(mean)), _DROPOUT, random) / spread
+        gate[turned, even.shape[1] :] *= -1
+        values = forward(network, (np.concatenate([even, odd], axis=1) - mean) * gate)
+
+        outputs = values[-1]
+        outputs[turned] = outputs[turned][:, REVERSED_OUTPUTS]
+        error = _error(outputs, examples, batch, centre)
+        error[turned] = error[turned][:, REVERSED_OUTPUTS]
+        gradients, by_input = backward(network, values, error / _BATCH)
+        by_place = _place_gradients(by_input * gate, even.shape[1], places)
+        gradients.append(words.reshape(-1, len(axes)).T @ by_place.reshape(-1, _AXES))
+        optimizer.step(gradients, _RATE * min((step + 1) / _WARM_UP, 1 - step / steps))
+
+    first = network.weights[0] / spread[:, None]
+    network.biases[0][:] -= mean @ first
+    network.biases[-1][:2] += centre
+    axes /= load_word_vectors().vectors.std()
+    return RatingModel(
+        Network((axes,), (np.zeros(_AXES, np.float32),)),
+        Network((first, *network.weights[1:]), network.biases),
+    )
+
+
+def _take(description: Description, rows: Ints) -> Description:
+    return Description(description.mutual[rows], description.sides[rows], description.words[rows])
+
+
+def _input_scale(description: Description) -> tuple[Floats, Floats]:
+    """Each input's mean and spread. The odd inputs' mean is 0, and the places are left alone."""
+    even, odd = network_inputs(description, np.zeros((len(description.words), 2, _AXES), "f4"))
+    spread = np.concatenate([even.std(axis=0), odd.std(axis=0)])
+    mean = np.concatenate([even.mean(axis=0), np.zeros_like(odd[0])])
+    return mean, np.where(spread > 0, spread + 0.1, 1)
+
+
+def _dropout(shape: tuple[int, ...], rate: float, random: np.random.Generator) -> Floats:
+    return (random.integers(256, size=shape, dtype=np.uint8) >= 256 * rate) / np.float32(1 - rate)
+
+
+def _vary_embeddings(columns: Floats, random: np.random.Generator) -> None:
+    draw = random.random(len(columns))
+    other = np.flatnonzero(draw < _OTHER_EMBEDDINGS)
+    # Other spaces are centred, so their cosines run lower than the default encoder's.
+    noisy = (columns[other, 1] - 0.2) / 0.8 + random.normal(0, _OTHER_NOISE, len(other))
+    columns[other, 2], columns[other, 3] = 1, noisy.clip(-0.2, 1)
+    columns[draw < _OTHER_EMBEDDINGS + _NO_EMBEDDINGS, :2] = 0
+
+
+def _error(outputs: Floats, examples: Examples, batch: Ints, centre: float) -> Floats:
+    """The gradient of the squared error, and of -log p(one of the possible relations)."""
+    weights, logits = examples.weights[batch], outputs[:, 2:]
+    possible = softmax(np.where(examples.relations[batch], logits, -np.inf), axis=1)
+    error = np.zeros_like(outputs)
+    error[:, 0] = weights[:, 0] * (outputs[:, 0] + centre - examples.score[batch])
+    error[:, 2:] = weights[:, 1:] * (softmax(logits, axis=1) - possible)
+    return error
+
+
+def _place_gradients(by_input: Floats, even_width: int, places: Floats) -> Floats:
+    """Undo `network_inputs`, whose last columns are the places' sum, product and difference."""
+    by_sum, by_product = np.split(by_input[:, even_width - 2 * _AXES : even_width], 2, axis=1)
+    by_difference = by_input[:, -_AXES:]
+    by_side = np.stack([by_sum + by_difference, by_sum - by_difference], axis=1)
+    return by_side + by_product[:, None] * places[:, ::-1]
