@@ -1,7 +1,9 @@
 """Transformer encoders in ONNX form: finding one, loading it, and turning texts into vectors."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from tokenizers import Tokenizer, Truncation
 from sensedb.errors import InputError
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_DIGEST = "759c3cd2b7fe7e93"
 MAX_TOKENS = 128
 
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
@@ -44,6 +47,12 @@ class Encoder:
             self.dimensions: int = self._pool([self.tokenize("a").ids]).shape[1]
         except Exception as error:  # Neither library has a base class for its errors.
             raise InputError(f"{name_or_folder}: not a usable ONNX encoder ({error})") from error
+
+    @cached_property
+    def digest(self) -> str:
+        """What identifies the model, wherever its file lies."""
+        with self.model_file.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
     def tokenize(self, text: str) -> Any:
         """The text's encoding, unpadded and cut at `MAX_TOKENS`."""

@@ -4,6 +4,7 @@ from glob import escape
 from pathlib import Path
 
 from sensedb.errors import InputError
+from sensedb_build.sources.lines import STANDARD_INPUT
 
 _LINK_SUFFIXES = {"links", "align", "aligned", "alignment", "alignments"}
 
@@ -14,12 +15,17 @@ def input_files(spec: str) -> list[Path]:
     `europarl` and `europarl.links` both stand for `europarl.en`, `europarl.fr` and the links.
     """
     path = Path(spec)
-    if path.exists() and not path.is_dir():
+    if path.is_fifo() or path == STANDARD_INPUT:
+        raise InputError(f"{spec}: alignments are read twice, so they must be a file, not a pipe")
+    if path.is_file():
         if suffix_of(path) not in _LINK_SUFFIXES:
             return [path]
         return _with_prefix(path.with_name(_unzipped(path).stem), spec)
     if "," in spec:
-        return [Path(part.strip()) for part in spec.split(",") if part.strip()]
+        paths = [Path(part.strip()) for part in spec.split(",")]
+        if missing := [path for path in paths if not path.is_file()]:
+            raise InputError(f"{missing[0]}: no such file (in {spec})")
+        return paths
     return _with_prefix(path, spec)
 
 

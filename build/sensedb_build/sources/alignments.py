@@ -1,5 +1,6 @@
 """All of a build's alignments, for any number of languages, as two sparse matrices."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -77,8 +78,7 @@ def _languages(specs: Sequence[str]) -> list[tuple[list[Path], bool]]:
 def _read_language(
     paths: list[Path], ordered: bool, tally: Tally, on_bad: OnBadLine
 ) -> list[Links]:
-    last_fields = {path: _last_fields(path) for path in paths}
-    linked = [path for path in paths if _are_links(last_fields[path])]
+    linked = [path for path in paths if _holds_links(path)]
     if len(linked) == 1 and len(paths) <= 3:
         texts = [path for path in paths if path not in linked]
         return [read_bitext([*texts, *linked], ordered, tally, on_bad)]
@@ -93,13 +93,11 @@ def _read_language(
     ]
 
 
-def _last_fields(path: Path) -> list[str]:
+def _holds_links(path: Path) -> bool:
+    """Whether most of the first lines are word links, alone or after two sentences."""
     lines = islice(read_lines(path, on_bad=lambda _: None), 20)
-    return [text.rpartition("|||")[2].rpartition("\t")[2] for _, text in lines]
-
-
-def _are_links(texts: list[str]) -> bool:
-    return 2 * sum(bool(text.strip() and LINKS.fullmatch(text)) for text in texts) > len(texts)
+    ends = [re.split(r"\|\|\||\t", text, maxsplit=2)[-1].strip() for _, text in lines]
+    return 2 * sum(bool(end and LINKS.fullmatch(end)) for end in ends) > len(ends)
 
 
 def _cells(files: list[Links], vocabulary: Vocabulary, tally: Tally) -> _Cells:

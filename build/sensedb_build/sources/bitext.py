@@ -64,7 +64,7 @@ def _sentences(paths: Sequence[Path], on_bad: OnBadLine) -> Iterator[Sentence]:
         if not "".join(texts).strip():
             continue
         if None in lines:
-            raise InputError(f"{paths[lines.index(None)]}: ends at line {number}, before the rest")
+            raise InputError(f"{paths[lines.index(None)]}: has no line {number}, as the others do")
         if len(paths) < 3:
             texts[:1] = texts[0].split("|||" if "|||" in texts[0] else "\t")
         if len(texts) != 3:

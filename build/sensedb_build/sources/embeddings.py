@@ -37,15 +37,16 @@ def term_vectors(
         return _from_file(terms, embeddings), False
 
     # onnxruntime is slow to load, and a vector file does not need it.
-    from sensedb.encoder import DEFAULT_ENCODER, Encoder
+    from sensedb.encoder import DEFAULT_DIGEST, DEFAULT_ENCODER, Encoder
     from sensedb_build.sources.vector_cache import encode_cached
 
     source = embeddings or encoder or DEFAULT_ENCODER
     model = Encoder(source, threads=1)
+    is_default = source == DEFAULT_ENCODER or model.digest == DEFAULT_DIGEST
     if len(terms) <= ENCODER_BUDGET:
-        return encode_cached(model, terms), source == DEFAULT_ENCODER
+        return encode_cached(model, terms), is_default
     words, parts = _words_of(terms)
-    return ComposedVectors(encode_cached(model, words), parts), source == DEFAULT_ENCODER
+    return ComposedVectors(encode_cached(model, words), parts), is_default
 
 
 def _from_file(terms: Sequence[str], path: Path) -> ComposedVectors:

@@ -12,7 +12,8 @@ from sensedb_build.tables import Ints
 Side = Literal[0, 1]
 
 _SAMPLE_LINKS = 1000
-_MIN_SHARE_OF_VOTES = 0.7
+_MIN_SHARE_OF_VOTES = 0.6
+_MIN_LEAD = 0.6  # on the Zipf scale, where 1 is ten times as frequent
 _MIN_ENGLISH_ZIPF = 2.0
 
 
@@ -44,13 +45,16 @@ def english_side(links: Links) -> Side:
         )
     )
     differ = first != second
-    sides: tuple[Side, Side] = 0, 1
-    for side, own, other in zip(
-        sides, (first[differ], second[differ]), (second, first), strict=True
+    # Where both phrases are rare in English, their order says nothing.
+    votes = (first < second)[differ & (np.maximum(first, second) >= _MIN_ENGLISH_ZIPF)]
+    lead = (first - second)[differ].sum() / max(differ.sum(), 1)
+    side: Side = 0 if lead > 0 else 1
+    if (
+        abs(lead) >= _MIN_LEAD
+        and np.count_nonzero(votes == side) > _MIN_SHARE_OF_VOTES * len(votes)
+        and (first, second)[side][differ].mean() >= _MIN_ENGLISH_ZIPF
     ):
-        votes = np.count_nonzero(own > other[differ])
-        if votes > _MIN_SHARE_OF_VOTES * len(own) and own.mean() >= _MIN_ENGLISH_ZIPF:
-            return side
+        return side
     raise InputError(
         f"{links.name}: expected English on one side and another language on the other, but "
         "cannot tell which is English; head the columns `english` and `foreign`, "

@@ -94,6 +94,8 @@ def _problems(scan: scanner.Scan, records: Records) -> dict[int, str]:
     problems = {line: _PROBLEMS[scan.kinds[line]] for line in bad}
     checks = {
         "expected a label such as Equivalence at the end": records["relation"] == _BAD_LABEL,
+        "expected a PPDB2.0Score on a line with a label": np.isnan(records["score"])
+        & (records["relation"] >= 0),
         "expected scores on PPDB's scale": (abs(records["score"]) > MAX_SCORE)
         | (abs(records["cost"]) > MAX_SCORE),
     }

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sensedb.errors import InputError
 from sensedb_build.sources.lines import Line, OnBadLine, excerpt, fail, line_error, read_lines
+from sensedb_build.sources.vocabulary import relation_index
 
 Row = tuple[int, list[str]]
 
@@ -17,10 +18,10 @@ SAMPLE_LINES = 1000
 
 _DELIMITERS = ("\t", "|||", ";", ",", "|")
 _HEADINGS = {
-    "phrase": "phrase word term text source src left first lhs a x e1 w1 word1 worda term1 text1 "
-    "phrase1 phrasea sourceword sourcephrase original headword lemma",
-    "paraphrase": "paraphrase synonym substitute target tgt right second rhs b y e2 w2 word2 wordb "
-    "term2 text2 phrase2 phraseb targetword targetphrase",
+    "phrase": "phrase word term text source src a x e1 w1 word1 worda term1 text1 phrase1 phrasea "
+    "sourceword sourcephrase original headword lemma column1 col1",
+    "paraphrase": "paraphrase synonym substitute replacement alternative candidate target tgt b y "
+    "e2 w2 word2 wordb term2 text2 phrase2 phraseb targetword targetphrase column2 col2",
     "pos": "pos partofspeech tag postag wordclass",
     "score": "score ppdbscore ppdb2score ppdb20score rating meanrating similarity sim weight "
     "confidence quality",
@@ -33,6 +34,7 @@ _HEADINGS = {
 _COLUMN_OF = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_OPEN_QUOTE = re.compile(r'"\w[^"]*')
 
 
 @dataclass(frozen=True)
@@ -134,10 +136,16 @@ def _find_header(
             # After the phrase's column, `source` says where a pair came from.
             names.append(cell.lower() if name in names else name)
         width = sum(map(bool, cells))
-        if width > widest and any(columns <= set(names) for columns in wanted):
+        has_values = any(map(_is_value, cells))
+        if width > widest and not has_values and any(columns <= set(names) for columns in wanted):
             return names, index + 1
         widest = max(widest, width)
     return None, 0
+
+
+def _is_value(cell: str) -> bool:
+    """Whether a cell shows its row to be data, as `3.5` does in `word, synonym, 3.5`."""
+    return is_number(cell) or cell in ("n", "v", "r") or relation_index(cell) is not None
 
 
 def _split_lines(
@@ -161,6 +169,8 @@ def _split(text: str, delimiter: str | None) -> list[str]:
     else:
         # Between tabs a quotation mark is usually text, so only a whole quoted cell is unquoted.
         cells = [_unquote(cell.strip()) for cell in text.split(delimiter)]
+        if _OPEN_QUOTE.fullmatch(cells[-1]):
+            raise csv.Error
     return list(map(str.strip, cells))
 
 

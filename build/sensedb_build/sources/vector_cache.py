@@ -1,6 +1,5 @@
 """An optional file of encoded texts, so that repeated builds encode each text once."""
 
-import hashlib
 import os
 import sqlite3
 from collections.abc import Sequence
@@ -44,8 +43,7 @@ def _prepare(cache: sqlite3.Connection) -> None:
 
 
 def _encode_through(cache: sqlite3.Connection, encoder: Encoder, texts: Sequence[str]) -> Floats:
-    with encoder.model_file.open("rb") as file:
-        model = hashlib.file_digest(file, "sha256").digest()[:8]
+    model = bytes.fromhex(encoder.digest)
     vectors = np.empty((len(texts), encoder.dimensions), dtype=np.float32)
     query = "SELECT vector FROM vectors WHERE model = ? AND text = ?"
     for start in range(0, len(texts), _TEXTS_PER_COMMIT):

@@ -5,6 +5,7 @@ A file is streamed, and only the vectors that are asked for are parsed and kept.
 
 import re
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from io import BufferedReader
 from itertools import chain
 from pathlib import Path
@@ -26,8 +27,9 @@ from sensedb_build.tables import Floats
 
 MAX_DIMENSIONS = 10_000
 
-_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*\r?\n")
+_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*(?:\r?\n|\r)")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_DECIMALS = re.compile(rb"[-+.,0-9eE\s]+")
 _MAX_KEY_BYTES = 10_000
 
 
@@ -60,11 +62,18 @@ def _entries(file: BufferedReader, path: Path, wanted: set[str]) -> Iterator[tup
     count, dimensions = int(header[1]), int(header[2])
     if not 0 < dimensions <= MAX_DIMENSIONS:
         raise line_error(path, 1, f"expected from 1 to {MAX_DIMENSIONS:,} dimensions")
-    first_values = start[header.end() :].partition(b" ")[2][: 4 * dimensions].partition(b"\n")[0]
-    if _CONTROL_BYTE.search(start) or not first_values.isascii():
+    if _is_binary(start[header.end() :], dimensions):
         file.readline()
         return _binary_entries(file, path, wanted, count, dimensions)
     return _text_entries(file, path, wanted, count)
+
+
+def _is_binary(start: bytes, dimensions: int) -> bool:
+    """word2vec's two formats share a header, so the first vector tells them apart."""
+    values = start.partition(b" ")[2][: 4 * dimensions].partition(b"\n")[0]
+    if len(values) >= 2 * dimensions - 1 and _DECIMALS.fullmatch(values):
+        return False
+    return not values.isascii() or _CONTROL_BYTE.search(start) is not None
 
 
 def _wanted_key(raw: bytes, wanted: Container[str]) -> str | None:
@@ -102,17 +111,17 @@ def _text_entries(
 def _parse_line(path: Path, line: tuple[int, bytes], dimensions: int) -> tuple[bytes, Floats]:
     """A line's key and vector. Some of GloVe's keys hold spaces."""
     number, text = line
-    fields = text.replace(b",", b".").split()[-dimensions:]
+    fields = text.replace(b",", b".").split()
     key = text.rsplit(None, dimensions)[0].strip()
     extra = key.split()[1:]
-    try:
-        if len(text.split()) <= dimensions or (extra and is_number(extra[-1].decode())):
-            raise ValueError
-        return key, np.array([float(field) for field in fields], dtype=np.float32)
-    except ValueError:
-        raise line_error(
-            path, number, f"expected a word and its {dimensions} numbers, separated by spaces"
-        ) from None
+    key_is_text = not extra or not is_number(extra[-1].decode(errors="replace"))
+    if len(fields) > dimensions and key_is_text:
+        with suppress(ValueError), np.errstate(over="ignore"):
+            vector = np.array(list(map(float, fields[-dimensions:])), dtype=np.float32)
+            if np.isfinite(vector).all():
+                return key, vector
+    problem = f"expected a word and its {dimensions} numbers, separated by spaces"
+    raise line_error(path, number, problem)
 
 
 def _binary_entries(

@@ -37,13 +37,15 @@ def _parse(text: str) -> tuple[WordList, dict[str, float]]:
         raise ValueError(f"expected n, v, a, r or x after the dot, but found {line['pos']!r}")
     scores = _scores(line["words"])
     words = tuple(scores or dict.fromkeys(line["words"].split()))
+    if len(words) > 1 and all(word.endswith((",", ";")) for word in words[:-1]):
+        raise ValueError("expected spaces between the words, not commas or semicolons")
     if len(words) > MAX_SET_SIZE:
         raise ValueError(f"{len(words):,} words, over the limit of {MAX_SET_SIZE:,} in a set")
     return WordList(line["word"].strip(), line["pos"], words), scores
 
 
 def _scores(text: str) -> dict[str, float]:
-    items = [item.split() for item in re.split(r";(?:\s|$)", text) if item.strip()]
+    items = [item.split() for item in re.split(r"(?<=[0-9])\s*;", text) if item.strip()]
     scored = [len(item) == 2 and is_number(item[1]) for item in items]
     if ";" not in text or not any(scored):
         return {}
