@@ -2,21 +2,14 @@ import numpy as np
 import pytest
 
 from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
-from sensedb_build.pairs.fold import fold
 from sensedb_build.pairs.forms import inflected_forms
-from sensedb_build.sources import read_pairs
 from sensedb_build.tables import Tally
-from support_graphs import listing
+from support_graphs import graph_of, listing
 
 
 @pytest.fixture
 def folded(tmp_path):
-    def fold_lines(*lines, tally=None):
-        path = tmp_path / "pairs.tsv"
-        path.write_text("".join(line.replace("|", "\t") + "\n" for line in lines), "utf-8")
-        return fold(read_pairs([path], Tally()), tally or Tally())
-
-    return fold_lines
+    return lambda *lines, tally=None: graph_of(tmp_path, lines, tally=tally)
 
 
 def test_inflections_fold_into_lemmas_both_ways_round(folded):

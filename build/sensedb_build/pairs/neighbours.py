@@ -7,11 +7,14 @@ from sensedb_build.pairs.rows import add_rows, rank_in_group
 from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
 from sensedb_build.vectors import Vectors
+from sensedb_build.workers import in_threads
 
 # People seldom reach for a rarer word than this, and every one added is a risk.
 _MIN_ZIPF = 3.0
-_SHARPNESS = 6
-_SHORTLIST = 3
+_SHARPNESS = 5
+# Stands in for the pivoting probability of a pair that has none, or next to none.
+_BASE_PROBABILITY = 0.005
+_SHORTLIST = 4
 _BLOCK = 2048
 
 
@@ -21,15 +24,16 @@ def _cosines(vectors: Vectors, left: Ints, right: Ints) -> Floats:
 
 
 def _steps(graph: Graph, evidence: Evidence) -> csr_array:
-    """(entries, entries): one step of a walk that favours near paraphrases."""
+    """(entries, entries): one step of a walk that favours near and likely paraphrases."""
     entries = graph.row_entry
     entry_at = np.full((len(graph.terms), graph.entry_pos.max() + 1), -1, np.int32)
     entry_at[graph.entry_term, graph.entry_pos] = np.arange(len(graph.entry_term))
     others = entry_at[graph.term, graph.entry_pos[entries]]
     weights = np.exp(_SHARPNESS * _cosines(evidence.vectors, graph.entry_term[entries], graph.term))
+    weights *= np.sqrt(np.nan_to_num(graph.probability) + _BASE_PROBABILITY)
     cells = entries[others >= 0], others[others >= 0]
     steps = csr_array((weights[others >= 0], cells), (len(graph.entry_term),) * 2)
-    return diags_array(1 / np.maximum(steps.sum(axis=1), 1)) @ steps
+    return diags_array(1 / steps.sum(axis=1).clip(1e-9)) @ steps
 
 
 def add_neighbours(graph: Graph, evidence: Evidence, settings: CandidateSettings) -> Graph:
@@ -39,8 +43,8 @@ def add_neighbours(graph: Graph, evidence: Evidence, settings: CandidateSettings
     is_common = evidence.zipf[graph.entry_term] >= _MIN_ZIPF
     last_steps = steps @ diags_array(is_common.astype(np.float32))
     listed = (steps + eye_array(len(is_common), format="csr")) > 0
-    found = []
-    for block in np.array_split(np.flatnonzero(is_common), len(is_common) // _BLOCK + 1):
+
+    def best_two_steps_away(block: Ints) -> tuple[Ints, Ints]:
         walks = steps[block] @ last_steps
         walks = (walks - walks.multiply(listed[block])).sorted_indices().tocoo()
         keep = rank_in_group(walks.row, walks.data) < _SHORTLIST * settings.neighbours
@@ -48,6 +52,8 @@ def add_neighbours(graph: Graph, evidence: Evidence, settings: CandidateSettings
         nearness = _cosines(evidence.vectors, graph.entry_term[entries], terms)
         merit = walks.data[keep] * np.exp(_SHARPNESS * nearness)
         keep = rank_in_group(entries, merit) < settings.neighbours
-        found.append((entries[keep], terms[keep]))
-    entries, terms = map(np.concatenate, zip(*found, strict=True))
+        return entries[keep], terms[keep]
+
+    blocks = np.array_split(np.flatnonzero(is_common), len(is_common) // _BLOCK + 1)
+    entries, terms = map(np.concatenate, zip(*in_threads(best_two_steps_away, blocks), strict=True))
     return add_rows(graph, entries, terms, "neighbour")

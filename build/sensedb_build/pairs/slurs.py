@@ -51,10 +51,10 @@ def _is_innocent(lexicon: Lexicon, word: str, text: str, pos: str) -> bool:
         return is_everyday or not _names_people(lexicon, list(polite & of_word))
     if _near(lexicon, set(rude)) & _near(lexicon, of_word):
         return False
-    return is_everyday or (
-        bool(_near(lexicon, polite) & _near(lexicon, of_word))
-        and not _names_people(lexicon, list(of_word))
-    )
+    if is_everyday or _names_people(lexicon, list(of_word)):
+        return is_everyday
+    insults_only_people = _names_people(lexicon, list(rude)) == rude
+    return insults_only_people or bool(_near(lexicon, polite) & _near(lexicon, of_word))
 
 
 def offers_slur(graph: Graph, lexicon: Lexicon) -> Bools:
