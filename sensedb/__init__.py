@@ -30,6 +30,7 @@ __all__ = [
     "Tree",
     "UsageError",
     "__version__",
+    "default_path",
     "disambiguate",
     "entries",
     "info",

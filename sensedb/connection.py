@@ -1,13 +1,15 @@
 """A read-only connection to a sensedb file, which threads and forked processes may share."""
 
 # Importing pathlib takes longer than a first lookup.
-# ruff: noqa: PTH110, PTH111, PTH113, PTH123
+# ruff: noqa: PTH111, PTH116
 
 from __future__ import annotations
 
 import os
 import sqlite3
+import stat
 from _thread import allocate_lock
+from io import FileIO
 
 from sensedb.errors import DatabaseError
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 APPLICATION_ID = int.from_bytes(b"SENS")
 FORMAT_VERSION = 1
+_HEADER_SIZE = 100  # https://sqlite.org/fileformat.html
 
 # Held during every query, and across a fork, so that a child never inherits a query half done.
 # Sharing one connection keeps every thread and child on the same file, even after a rebuild.
@@ -35,20 +38,31 @@ class Connection:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.path.realpath(os.path.expanduser(path))
-        header, self.size = _read_header(self.path)
-        self.format_version = _check_header(self.path, header, self.size)
-        # A build replaces a file and never changes it. Saying so spares each query the locks.
-        uri = f"{_file_uri(self.path)}?mode=ro&immutable=1"
-        try:
-            self._cursor = sqlite3.connect(uri, uri=True, check_same_thread=False).cursor()
-        except sqlite3.Error as error:
-            raise DatabaseError(f"cannot open {self.path}: {error}") from error
+        self.cache: dict[str, Any] = {}
+        self._open()
+
+    def _open(self) -> None:
+        with _open_file(self.path) as file:
+            status = os.fstat(file.fileno())
+            version = _check_header(self.path, file.read(_HEADER_SIZE), status.st_size)
+            # `immutable` spares each query SQLite's locks, and `query` notices any change itself.
+            uri = f"{_file_uri(self.path)}?mode=ro&immutable=1"
+            try:
+                cursor = sqlite3.connect(uri, uri=True, check_same_thread=False).cursor()
+            except sqlite3.Error as error:
+                raise DatabaseError(f"cannot open {self.path}: {error}") from error
+            self._release()
+            self._descriptor, self._cursor = os.dup(file.fileno()), cursor
+        self.format_version, self.size, self.stamp = version, status.st_size, status.st_mtime_ns
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-        """Every row that `sql` gives."""
+        """Every row that `sql` gives. A file that was changed in place is first opened again."""
         with _lock:
             if self._cursor is None:
                 raise DatabaseError(f"the database {self.path} is closed")
+            status = os.fstat(self._descriptor)
+            if status.st_mtime_ns != self.stamp or status.st_size != self.size:
+                self._open()
             try:
                 return self._cursor.execute(sql, parameters).fetchall()
             except UnicodeEncodeError:
@@ -59,33 +73,34 @@ class Connection:
     def close(self) -> None:
         """Release the file. A second call does nothing."""
         with _lock:
-            cursor, self._cursor = self._cursor, None
-            if cursor:
-                cursor.connection.close()
+            self._release()
 
-    def __del__(self) -> None:
-        if self._cursor:
-            self._cursor.connection.close()
+    def _release(self) -> None:
+        cursor, self._cursor = self._cursor, None
+        if cursor:
+            cursor.connection.close()
+            os.close(self._descriptor)
+            self.cache.clear()
+
+    __del__ = _release
 
 
 def is_database(path: str | os.PathLike[str]) -> bool:
     """Whether `path` is a sensedb file, of any format version, whole or not."""
     try:
-        return _is_ours(_read_header(os.fspath(path))[0])
+        with _open_file(os.fspath(path)) as file:
+            return _is_ours(file.read(_HEADER_SIZE))
     except DatabaseError:
         return False
 
 
-def _read_header(path: str) -> tuple[bytes, int]:
-    """SQLite's header (https://sqlite.org/fileformat.html), and the size of the file."""
-    if not os.path.isfile(path):
-        cause = "it is not a file" if os.path.exists(path) else "there is no such file"
-        raise DatabaseError(f"cannot open {path}: {cause}")
+def _open_file(path: str) -> FileIO:
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(100), os.fstat(file.fileno()).st_size
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise DatabaseError(f"cannot open {path}: it is not a file")
+        return FileIO(path)
     except OSError as error:
-        raise DatabaseError(f"cannot open {path}: {error.strerror}") from error
+        raise DatabaseError(f"cannot open {path}: {str(error.strerror).lower()}") from error
 
 
 def _is_ours(header: bytes) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from sensedb import filters, queries
 from sensedb.clusterings import choose, clusterings, read_senses, read_tree
@@ -35,8 +35,12 @@ class Database:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.connection = Connection(path)
-        self.cache: dict[str, Any] = {}  # What sensedb.substitution keeps between calls.
-        self._default_senses = lru_cache(CACHED_LOOKUPS)(partial(default_senses, self.connection))
+        self.cache = self.connection.cache  # What sensedb.substitution keeps between calls.
+        connection = self.connection
+        # The stamp is in the key so that nothing outlives a change to the file.
+        self._default_senses = lru_cache(CACHED_LOOKUPS)(
+            lambda word, pos, exact, stamp: default_senses(connection, word, pos, exact)
+        )
 
     @property
     def path(self) -> str:
@@ -62,7 +66,7 @@ class Database:
         `min_membership` and `min_score` drop weaker members.
         """
         if method is None and k is None and level is None and isinstance(word, str):
-            senses = list(self._default_senses(word, pos, exact))
+            senses = list(self._default_senses(word, pos, exact, self.connection.stamp))
         else:
             filters.check_clustering(method, k, level)
             senses = []
@@ -173,7 +177,7 @@ class Database:
         )
 
     def substitutes_many(
-        self, queries: Iterable[Mapping[str, Any]], **options: Any
+        self, /, queries: Iterable[Mapping[str, Any]], **options: Any
     ) -> Iterator[list[Substitute]]:
         """`substitutes` for each mapping of `word`, `pos`, `context` and `offset`, in order."""
         from sensedb.substitution import substitutes_many
@@ -193,7 +197,6 @@ class Database:
         """Release the file. Results already returned stay valid."""
         self.connection.close()
         self._default_senses.cache_clear()
-        self.cache.clear()
 
     def __enter__(self) -> Self:
         return self

@@ -19,7 +19,7 @@ class LazyGroup(TyperGroup):
     def __init__(self, **attributes: Any) -> None:
         super().__init__(**attributes)
         # Typer reads the keys to list commands and to mend a typo, and calls get_command for more.
-        self.commands = dict.fromkeys(self.places)  # type: ignore[arg-type]
+        self.commands = dict.fromkeys(self.places)  # type: ignore[assignment]
 
     def get_command(self, ctx: object, cmd_name: str) -> Any:
         if cmd_name not in self.places:

@@ -9,6 +9,7 @@ import sensedb
 from sensedb.filters import STYLES
 from sensedb.labels import RELATIONS
 
+Word = Annotated[str, typer.Argument(metavar="WORD", help="A word or phrase, inflected or not.")]
 Db = Annotated[
     Path | None,
     typer.Option(
@@ -28,6 +29,22 @@ Pos = Annotated[
     ),
 ]
 Exact = Annotated[bool, typer.Option("--exact", help="Leave out the lemmas that a word inflects.")]
+Method = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The clustering: hgfc or spectral.")
+]
+K = Annotated[
+    int | None,
+    typer.Option("--k", "-k", metavar="N", help="The clustering nearest to this many senses."),
+]
+Level = Annotated[
+    int | None, typer.Option(metavar="N", help="A level of the HGFC tree; 0 is the finest.")
+]
+Limit = Annotated[
+    int | None, typer.Option("--limit", "-n", metavar="N", help="Show at most this many.")
+]
+MinMembership = Annotated[
+    float, typer.Option(metavar="SHARE", help="Leave out members that belong less (0 to 1).")
+]
 MinScore = Annotated[
     float | None,
     typer.Option(metavar="SCORE", help="Leave out paraphrases that score less (about 1 to 5)."),

@@ -7,10 +7,23 @@ import typer
 from sensedb import Paraphrase
 from sensedb.cli.drawing import tree_lines
 from sensedb.cli.lookup import show_senses
-from sensedb.cli.options import Db, Exact, Json, MinScore, Pos, Relations, Style, open_database
+from sensedb.cli.options import (
+    Db,
+    Exact,
+    Json,
+    K,
+    Level,
+    Limit,
+    Method,
+    MinMembership,
+    MinScore,
+    Pos,
+    Relations,
+    Style,
+    Word,
+    open_database,
+)
 from sensedb.cli.output import print_json, print_table, report_unknown
-
-Word = Annotated[str, typer.Argument(metavar="WORD", help="A word or phrase, inflected or not.")]
 
 
 def lookup(
@@ -19,19 +32,10 @@ def lookup(
         typer.Argument(metavar="WORD...", help="Words, or - to read one a line from the input."),
     ],
     pos: Pos = None,
-    method: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The clustering: hgfc or spectral.")
-    ] = None,
-    k: Annotated[
-        int | None,
-        typer.Option("--k", "-k", metavar="N", help="The clustering nearest to this many senses."),
-    ] = None,
-    level: Annotated[
-        int | None, typer.Option(metavar="N", help="A level of the HGFC tree; 0 is the finest.")
-    ] = None,
-    min_membership: Annotated[
-        float, typer.Option(metavar="SHARE", help="Leave out members that belong less (0 to 1).")
-    ] = 0,
+    method: Method = None,
+    k: K = None,
+    level: Level = None,
+    min_membership: MinMembership = 0,
     min_score: MinScore = None,
     exact: Exact = False,
     db: Db = None,
@@ -85,9 +89,7 @@ def paraphrases(
     min_score: MinScore = None,
     relations: Relations = None,
     style: Style = None,
-    limit: Annotated[
-        int | None, typer.Option("--limit", "-n", metavar="N", help="Show at most this many.")
-    ] = None,
+    limit: Limit = None,
     exact: Exact = False,
     db: Db = None,
     json: Json = False,

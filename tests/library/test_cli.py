@@ -115,7 +115,7 @@ def test_finding_nothing_says_why(line, message):
 
 def test_errors_take_one_line(tmp_path):
     missing = tmp_path / "none.db"
-    message = f"Error: cannot open {missing}: there is no such file\n"
+    message = f"Error: cannot open {missing}: no such file or directory\n"
     for command in ["lookup", "bug"], ["tree", "bug"], ["info"], ["path"]:
         assert run_cli(*command, "--db", missing) == (1, "", message)
     code, _, err = run_cli("lookup", "bug", "--pos", "z")

@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 
 import sensedb
@@ -103,6 +104,25 @@ def test_a_reader_keeps_its_file_through_a_rebuild(copied, small_db):
     write_database(copied.with_name("new.db"), {"bug.n": ["defect"]}).replace(copied)
     assert db.senses("bug") == small_db.senses("bug")
     assert sensedb.open(copied).sense("bug.n.01").label == "defect"
+
+
+def test_a_reader_follows_a_file_that_is_overwritten_in_place(copied):
+    os.utime(copied, (0, 0))
+    db = sensedb.open(copied)
+    db.senses("bug")
+    content = write_database(copied.with_name("new.db"), {"bug.n": ["defect"]}).read_bytes()
+    copied.write_bytes(content[:5000])
+    with pytest.raises(sensedb.DatabaseError, match="truncated"):
+        db.paraphrases("bug")
+    copied.write_bytes(content)
+    assert db.paraphrases("bug")[0].text == db.senses("bug")[0].label == "defect"
+
+
+def test_a_forgotten_database_releases_its_file(small_path):
+    before = psutil.Process().num_fds()
+    for _ in range(5):
+        sensedb.open(small_path).senses("bug")
+    assert psutil.Process().num_fds() <= before
 
 
 def test_a_plain_user_with_a_read_only_folder_and_no_home(copied):

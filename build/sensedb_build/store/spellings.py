@@ -1,6 +1,5 @@
 """The `spellings` table: from each form to its entries, and from each lemma to its forms."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb_build.store.columns import entry_ids
-from sensedb_build.tables import Floats, Graph
+from sensedb_build.tables import Floats, Graph, Ints
 
 Form = tuple[str, int, int, str]  # the form, its lemma's term and part of speech, and a Penn tag
 
@@ -16,40 +15,41 @@ Form = tuple[str, int, int, str]  # the form, its lemma's term and part of speec
 def spelling_columns(graph: Graph, forms: Iterable[Form], weights: Floats | None) -> list[Any]:
     """The table's columns. A form's own entries come first, and then the heavier entries."""
     ids = entry_ids(graph.entry_term, graph.entry_pos)
-    if weights is None:
-        weights = _summed_scores(graph)
-    words = [graph.terms[term] for term in graph.entry_term.tolist()]
-    preferred, variants = _tags(forms)
-    keys = list(dict.fromkeys([*zip(words, ids.tolist(), strict=True), *preferred, *variants]))
-    texts = sorted({form for form, _ in keys})
-    number_of = {form: number for number, form in enumerate(texts)}
-    form = np.array([number_of[form] for form, _ in keys], np.int64)
-    entry = np.array([entry for _, entry in keys], np.int64)
+    texts, entry, preferred, variants = _spellings(graph, ids, forms)
     weight = np.full(len(graph.terms) * len(PARTS_OF_SPEECH), -np.inf)
-    weight[ids] = weights
-    order = np.lexsort((entry, -weight[entry], np.arange(len(keys)) >= len(ids), form))
-    form = form[order]
-    keys = [keys[place] for place in order.tolist()]
-    return [
-        [key[0] for key in keys],
-        np.arange(len(form)) - np.searchsorted(form, form),
-        entry[order],
-        [preferred.get(key, "").lstrip() for key in keys],
-        [variants.get(key, "").lstrip() for key in keys],
-    ]
+    weight[ids] = _summed_scores(graph) if weights is None else weights
+    rows = np.arange(len(texts))
+    order = np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int64)
+    form = np.array(texts, object)[order]
+    first = np.maximum.accumulate(np.where(form != np.roll(form, 1), rows, 0))
+    order = order[np.lexsort((entry[order], -weight[entry[order]], order >= len(ids), first))]
+    tags = (np.array(column, object)[order] for column in (preferred, variants))
+    return [form, rows - first, entry[order], *tags]
 
 
-def _tags(forms: Iterable[Form]) -> tuple[dict[tuple[str, int], str], ...]:
-    """For each form and entry, the tags that it is the first spelling of, and the others."""
-    preferred: dict[tuple[str, int], str] = defaultdict(str)
-    variants: dict[tuple[str, int], str] = defaultdict(str)
-    spelled = set()
-    for form, term, pos, tag in dict.fromkeys(forms):
+def _spellings(
+    graph: Graph, ids: Ints, forms: Iterable[Form]
+) -> tuple[list[str], Ints, list[str], list[str]]:
+    """Each spelling's text, entry, tags and variant tags. The entries' own words come first."""
+    texts = [graph.terms[term] for term in graph.entry_term.tolist()]
+    entries: list[int] = ids.tolist()
+    preferred, variants = [""] * len(texts), [""] * len(texts)
+    row_of = {key: row for row, key in enumerate(zip(texts, entries, strict=True))}
+    first_row: dict[tuple[int, str], int] = {}
+    for form, term, pos, tag in forms:
         entry = int(term) * len(PARTS_OF_SPEECH) + int(pos)
-        tags = variants if (entry, tag) in spelled else preferred
-        tags[form, entry] += tag and f" {tag}"
-        spelled.add((entry, tag))
-    return preferred, variants
+        row = row_of.setdefault((form, entry), len(texts))
+        if row == len(texts):
+            texts.append(form)
+            entries.append(entry)
+            preferred.append("")
+            variants.append("")
+        tags = preferred if first_row.setdefault((entry, tag), row) == row else variants
+        if not tags[row]:
+            tags[row] = tag
+        elif tag and tag not in tags[row].split():
+            tags[row] += f" {tag}"
+    return texts, np.array(entries, np.int64), preferred, variants
 
 
 def _summed_scores(graph: Graph) -> Floats:
