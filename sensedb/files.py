@@ -1,0 +1,42 @@
+"""Write a text file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from sensedb.errors import UsageError
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """Give a UTF-8 stream whose text takes the place of `path` once the block succeeds."""
+    try:
+        _check_replaceable(path)
+        target = Path(os.path.realpath(path))
+        partial = target.with_name(f".{os.urandom(8).hex()}.partial")
+        stream = partial.open("x", encoding="utf-8", newline="")
+        try:
+            with stream:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield stream
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _check_replaceable(path: Path) -> None:
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise UsageError(f"cannot write {path}: it is not a regular file")
+    with path.open("rb") as existing:
+        if existing.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
+            raise UsageError(f"{path} is a database, which is never overwritten; name another file")

@@ -1,0 +1,210 @@
+"""NLTK's WordNet reader, over the default database: `from sensedb import wordnet as wn`."""
+
+from __future__ import annotations
+
+from functools import total_ordering
+
+from sensedb import queries
+from sensedb.default import default_database
+from sensedb.errors import Error, NotFoundError
+from sensedb.ids import sense_id
+from sensedb.labels import POS_OF_TAG
+from sensedb.text import normalize
+from sensedb.values import Sense
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+ADJ, ADJ_SAT, ADV, NOUN, VERB = "a", "s", "r", "n", "v"
+POS_LIST = [NOUN, VERB, ADJ, ADV]
+
+
+class WordNetError(Error):
+    """A name or a language that the database does not have."""
+
+
+@total_ordering
+class _Named:
+    """Compared by name, as NLTK's synsets and lemmas are."""
+
+    __slots__ = ()
+
+    def name(self) -> str:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return self.name() == other.name() if isinstance(other, _Named) else NotImplemented
+
+    def __lt__(self, other: _Named) -> bool:
+        return self.name() < other.name() if isinstance(other, _Named) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.name())
+
+
+class Synset(_Named):
+    """A word together with the members of one of its senses."""
+
+    __slots__ = ("_sense",)
+
+    def __init__(self, sense: Sense) -> None:
+        self._sense = sense
+
+    def sense(self) -> Sense:
+        """The sense behind it, with its memberships and scores."""
+        return self._sense
+
+    def name(self) -> str:
+        return self._sense.id
+
+    def pos(self) -> str:
+        return self._sense.pos
+
+    def definition(self) -> str:
+        """The sense's label: a few telling members, since there are no glosses."""
+        return self._sense.label
+
+    def examples(self) -> list[str]:
+        return []
+
+    def lemma_names(self, lang: str = "eng") -> list[str]:
+        """The word itself, and then the members, best first."""
+        _check_language(lang)
+        sense = self._sense
+        texts = "\t".join([sense.word, *[member[0] for member in sense.members]])
+        return texts.replace(" ", "_").split("\t")
+
+    def lemmas(self, lang: str = "eng") -> list[Lemma]:
+        return [Lemma(self, name) for name in self.lemma_names(lang)]
+
+    def __repr__(self) -> str:
+        return f"Synset({self.name()!r})"
+
+
+class Lemma(_Named):
+    """A word as it stands in one synset."""
+
+    __slots__ = ("_name", "_synset")
+
+    def __init__(self, synset: Synset, name: str) -> None:
+        self._synset = synset
+        self._name = name
+
+    def name(self) -> str:
+        return self._name
+
+    def synset(self) -> Synset:
+        return self._synset
+
+    def lang(self) -> str:
+        return "eng"
+
+    def antonyms(self) -> list[Lemma]:
+        """The word's `exclusion` paraphrases, each in its own first synset."""
+        pos = self._synset.pos()
+        opposites = default_database().paraphrases(
+            self._name, pos, relations="exclusion", exact=True
+        )
+        return [_first_synset(opposite.text, pos).lemmas()[0] for opposite in opposites]
+
+    def __repr__(self) -> str:
+        return f"Lemma({f'{self._synset.name()}.{self._name}'!r})"
+
+
+def synsets(lemma: str, pos: str | Iterable[str] | None = None, lang: str = "eng") -> list[Synset]:
+    """The synsets of a word, and of the lemmas that it inflects."""
+    _check_language(lang)
+    return [Synset(sense) for sense in _senses(lemma, pos, exact=False)]
+
+
+def synset(name: str) -> Synset:
+    """The synset with a name such as `bug.n.01`."""
+    stem, _, number = name.rpartition(".")
+    wanted = f"{stem[:-1]}{ADJ}.{number}" if stem.endswith(f".{ADJ_SAT}") else name
+    try:
+        return Synset(default_database().sense(wanted))
+    except NotFoundError:
+        raise WordNetError(f"no synset is named {name!r}") from None
+
+
+def lemmas(lemma: str, pos: str | Iterable[str] | None = None, lang: str = "eng") -> list[Lemma]:
+    """A word as it stands in each of its own synsets. It is not lemmatised."""
+    _check_language(lang)
+    senses = _senses(lemma, pos, exact=True)
+    return [Lemma(Synset(sense), sense.word.replace(" ", "_")) for sense in senses]
+
+
+def lemma(name: str, lang: str = "eng") -> Lemma:
+    """The lemma with a name such as `bug.n.01.insect`."""
+    import re  # Slow to import, and a lookup by word does without it.
+
+    if parts := re.fullmatch(r"(.+?\.[nvasrx]\.[0-9]+)\.(.+)", name):
+        for found in synset(parts[1]).lemmas(lang):
+            if normalize(found.name()) == normalize(parts[2]):
+                return found
+    raise WordNetError(f"no lemma is named {name!r}")
+
+
+def synonyms(word: str, lang: str = "eng") -> list[list[str]]:
+    """For each of a word's synsets, its other names in alphabetical order."""
+    own = {normalize(word).replace(" ", "_")}
+    return [sorted(set(found.lemma_names()) - own) for found in synsets(word, lang=lang)]
+
+
+def morphy(form: str, pos: str | None = None) -> str | None:
+    """`form` if it is an entry, or else the lemma that it inflects, or else None."""
+    entries = queries.find_entries(default_database().connection, form, pos or None, exact=False)
+    words = (entry.word for entry in entries if pos or entry.pos in POS_LIST)
+    return next((word.replace(" ", "_") for word in words), None)
+
+
+def all_synsets(pos: str | None = None, lang: str = "eng") -> Iterator[Synset]:
+    """Every synset, in order of its word."""
+    senses = default_database().senses
+    return (Synset(sense) for entry in _entries(pos, lang) for sense in senses(*entry, exact=True))
+
+
+def all_lemma_names(pos: str | None = None, lang: str = "eng") -> Iterator[str]:
+    """Every word that has a synset, once."""
+    return iter(dict.fromkeys(word.replace(" ", "_") for word, _ in _entries(pos, lang)))
+
+
+def words(lang: str = "eng") -> Iterator[str]:
+    return all_lemma_names(lang=lang)
+
+
+def langs() -> list[str]:
+    return ["eng"]
+
+
+def ensure_loaded() -> None:
+    """Open the database now, and not at the first lookup."""
+    default_database()
+
+
+def _senses(word: str, pos: str | Iterable[str] | None, exact: bool) -> list[Sense]:
+    lookup = default_database().senses
+    if pos is None:  # WordNet has no function words, and its callers count on that.
+        return [sense for sense in lookup(word, exact=exact) if sense.pos != "x"]
+    if isinstance(pos, str) and (pos in POS_OF_TAG or pos.strip("nvasr")):
+        return lookup(word, pos, exact=exact)
+    # NLTK loops over `pos`, so it also takes a list, "nv" or "".
+    return [sense for tag in pos for sense in lookup(word, tag, exact=exact)]
+
+
+def _entries(pos: str | None, lang: str) -> Iterator[tuple[str, str]]:
+    _check_language(lang)
+    return (entry for entry in default_database().entries(pos) if pos or entry.pos in POS_LIST)
+
+
+def _first_synset(word: str, pos: str) -> Synset:
+    """A word that has no sense of its own gets a synset of itself alone, numbered 00."""
+    if senses := default_database().senses(word, pos, exact=True):
+        return Synset(senses[0])
+    return Synset(Sense(sense_id(word, pos, -1), word, pos, word, 1.0, "", None, 1, None, ()))
+
+
+def _check_language(lang: str) -> None:
+    if lang != "eng":
+        raise WordNetError(f"the language {lang!r} is not available; use 'eng'")
