@@ -225,3 +225,9 @@ def test_the_real_pair_list_has_two_empty_sides(shared_data):
     pairs = read_pairs([shared_data / "ppdb" / "xxxl-lexical-pairs.tsv"], tally)
     assert tally.skipped["empty side"] == 2
     assert len(pairs.left) + tally.skipped.total() == tally.read.total() == 210_372
+
+
+def test_ppdb_keeps_many_like_terms_apart(read):
+    sides = [(f"w{number}", f"w{number * 7 % 5000} up") for number in range(20_000)]
+    pairs, _ = read("".join(rule("NN", *pair) for pair in sides))
+    assert [row[:2] for row in rows(pairs)] == sides

@@ -138,6 +138,6 @@ def _oriented(
     return english[keep], foreign[keep], links.pos[keep], forward, backward
 
 
-def _shares(weights: NDArray[np.floating], groups: Ints) -> Floats:
+def _shares(weights: NDArray[np.number], groups: Ints) -> Floats:
     shares = (weights / np.bincount(groups, weights)[groups]).astype(np.float32)
     return np.maximum(shares, np.finfo(np.float32).tiny)  # Both matrices keep every cell.

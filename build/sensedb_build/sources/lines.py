@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from gzip import BadGzipFile
 from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
 import numpy as np
-from isal import igzip, isal_zlib
+from isal import igzip
+from isal.igzip_lib import IsalError
 
 from sensedb.errors import InputError
 from sensedb_build.tables import Tally
@@ -77,7 +79,7 @@ def open_bytes(path: Path) -> Iterator[BufferedReader]:
                 if start.startswith(magic):
                     raise InputError(f"{path}: expected UTF-8 text, but the file is {kind}")
             yield file
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+    except (EOFError, BadGzipFile, IsalError) as error:
         raise InputError(f"{path}: the gzip data is cut short or damaged ({error})") from error
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror or error})") from error

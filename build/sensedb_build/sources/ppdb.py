@@ -9,7 +9,8 @@ import numpy as np
 from sensedb_build.sources import ppdb_scanner as scanner
 from sensedb_build.sources.lines import BYTE_ORDER_MARK, Block, OnBadLine, excerpt, line_error
 from sensedb_build.sources.records import MAX_SCORE, RECORD, Records
-from sensedb_build.sources.vocabulary import PROBLEMS, Vocabulary, pos_index, relation_index
+from sensedb_build.sources.spans import SpanCache
+from sensedb_build.sources.vocabulary import PROBLEMS, Vocabulary, pos_of_ppdb_tag, relation_index
 from sensedb_build.tables import UNKNOWN, Tally
 from sensedb_build.workers import in_threads
 
@@ -28,8 +29,15 @@ def read_ppdb(
     blocks: Iterable[Block], path: Path, vocabulary: Vocabulary, tally: Tally, on_bad: OnBadLine
 ) -> Iterator[Records]:
     """The lexical and phrasal rules of each block."""
-    for (first, block), scan in in_threads(_scanned, blocks):
-        records = _records(scan, vocabulary)
+    term_ids = SpanCache(vocabulary.__getitem__)
+    fields = {
+        "left": (scanner.PHRASE, term_ids),
+        "right": (scanner.PARAPHRASE, term_ids),
+        "pos": (scanner.TAG, SpanCache(pos_of_ppdb_tag)),
+        "relation": (scanner.LABEL, SpanCache(_relation)),
+    }
+    for first, block, scan in in_threads(_scanned, blocks):
+        records = _records(block, scan, fields)
         problems = _problems(scan, records)
         lines = block.split(b"\n") if problems else []
         for line, problem in sorted(problems.items()):
@@ -55,23 +63,17 @@ def heuristic_cost(features: dict[str, scanner.Doubles]) -> scanner.Doubles:
     )
 
 
-def _scanned(block: Block) -> tuple[Block, scanner.Scan]:
-    data = block[1]  # Files joined with `cat` have byte-order marks inside them.
-    return block, scanner.scan(data.replace(BYTE_ORDER_MARK, b"") if b"\xef" in data else data)
+def _scanned(block: Block) -> tuple[int, bytes, scanner.Scan]:
+    first, data = block
+    if b"\xef" in data:  # Files joined with `cat` have byte-order marks inside them.
+        data = data.replace(BYTE_ORDER_MARK, b"")
+    return first, data, scanner.scan(data)
 
 
-def _records(scan: scanner.Scan, vocabulary: Vocabulary) -> Records:
-    tags, phrases, paraphrases, labels = (scan.texts[field::4] for field in range(4))
-    pos_of = {tag: pos_index(tag) for tag in set(tags)}
-    relation_of = {label: _relation(label) for label in set(labels)}
-    records = np.zeros(len(tags), dtype=RECORD)
-    for name, texts, index in (
-        ("left", phrases, vocabulary),
-        ("right", paraphrases, vocabulary),
-        ("pos", tags, pos_of),
-        ("relation", labels, relation_of),
-    ):
-        records[name] = np.fromiter(map(index.__getitem__, texts), np.int32, len(texts))
+def _records(block: bytes, scan: scanner.Scan, fields: dict[str, tuple[int, SpanCache]]) -> Records:
+    records = np.zeros(len(scan.spans), dtype=RECORD)
+    for name, (field, number) in fields.items():
+        records[name] = number(block, scan.spans[:, field])
     features = scan.features
     with np.errstate(over="ignore", invalid="ignore"):
         records["score"] = features["score"]

@@ -28,6 +28,8 @@ FEATURES = {
     "rarity": ("RarityPenalty",),
 }
 
+TAG, PHRASE, PARAPHRASE, _FEATURES, _ALIGNMENT, LABEL = range(6)
+
 # What a line turned out to be.
 RULE, BLANK, SYNTACTIC, BAD_FIELDS, BAD_NUMBER, NO_FEATURES = range(6)
 
@@ -40,7 +42,7 @@ class Scan(NamedTuple):
     """What a block of lines holds."""
 
     kinds: Ints  # one for each line
-    texts: list[str]  # four for each RULE: tag, phrase, paraphrase, label
+    spans: Ints  # (rules, 6, 2), where each field of each RULE starts and ends
     features: dict[str, Doubles]  # one value for each RULE; NaN where it is absent
 
 
@@ -66,21 +68,20 @@ def scan(block: bytes) -> Scan:
     lines = count_lines(block)
     kinds = np.empty(lines, dtype=np.int8)
     values = np.full((lines, len(FEATURES)), np.nan)
-    text = np.empty(len(data), dtype=np.uint8)
-    size = _scan(data, _TABLE, np.empty((6, 2), dtype=np.int64), kinds, values, text)
-    texts = text[:size].tobytes().decode(errors="surrogateescape").split("\n")[:-1]
-    return Scan(kinds, texts, dict(zip(FEATURES, values[kinds == RULE].T, strict=True)))
+    spans = np.zeros((lines, 6, 2), dtype=np.int64)
+    _scan(data, _TABLE, kinds, spans, values)
+    rules = kinds == RULE
+    return Scan(kinds, spans[rules], dict(zip(FEATURES, values[rules].T, strict=True)))
 
 
 @jit
-def _scan(data: Bytes, table: Ints, spans: Ints, kinds: Ints, values: Doubles, text: Bytes) -> int:
-    at = size = 0
+def _scan(data: Bytes, table: Ints, kinds: Ints, line_spans: Ints, values: Doubles) -> None:
+    at = 0
     for line in range(len(kinds)):
-        fields, kind = 0, NO_FEATURES
-        spans[5, 0] = spans[5, 1] = 0
+        fields, kind, spans = 0, NO_FEATURES, line_spans[line]
         while True:
             start = at
-            if fields == 3:
+            if fields == _FEATURES:
                 at, kind = _read_features(data, at, table, values[line])
             while data[at] != _NEWLINE and not _is_separator(data, at):
                 at += 1
@@ -91,22 +92,14 @@ def _scan(data: Bytes, table: Ints, spans: Ints, kinds: Ints, values: Doubles, t
                 break
             at += 3
         at += 1
-        tag_start, tag_end = spans[0, 0], spans[0, 1]
+        tag_start, tag_end = spans[TAG, 0], spans[TAG, 1]
         if fields == 1 and tag_start == tag_end:
             kind = BLANK
         elif fields < 5 or fields > 6 or data[tag_start] != _OPEN or data[tag_end - 1] != _CLOSE:
             kind = BAD_FIELDS
-        elif _is_syntactic(data, tag_start, tag_end, spans[2, 1]):
+        elif _is_syntactic(data, tag_start, tag_end, spans[PARAPHRASE, 1]):
             kind = SYNTACTIC
         kinds[line] = kind
-        if kind == RULE:
-            for field in (0, 1, 2, 5):
-                for place in range(spans[field, 0], spans[field, 1]):
-                    text[size] = data[place]
-                    size += 1
-                text[size] = _NEWLINE
-                size += 1
-    return size
 
 
 @jit
@@ -145,13 +138,13 @@ def _read_features(data: Bytes, at: int, table: Ints, values: Doubles) -> tuple[
             continue
         code = 0
         while data[at] > _SPACE and data[at] != _EQUALS:
-            code = code * _HASH_BASE + data[at]
+            code = (code * _HASH_BASE + data[at]) & _HASH_MASK
             at += 1
         start = at + 1
         while data[at] > _SPACE:
             at += 1
         slot = code & _SLOT_MASK
-        if table[slot, 0] != code & _HASH_MASK:
+        if table[slot, 0] != code:
             continue
         value = values[table[slot, 1]] = _number(data, start, at)
         is_absent = at == start + 2 and data[start] == _BIG_N and data[start + 1] == _BIG_A

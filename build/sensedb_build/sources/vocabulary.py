@@ -92,11 +92,16 @@ class Vocabulary(dict[str, int]):
 
 @lru_cache(maxsize=1024)
 def pos_index(tag: str) -> int | None:
-    """The part of speech for a tag, or None. Any of PPDB's `[TAG]`s is at least `x`."""
-    tag = tag.strip().lower()
-    bracketed = tag.startswith("[") and tag.endswith("]")
-    pos = _POS_OF_TAG.get(tag[1:-1], "x") if bracketed else _POS_OF_TAG.get(tag.rstrip("."))
+    """The part of speech for a tag, or None."""
+    if tag.startswith("[") and tag.endswith("]"):
+        return pos_of_ppdb_tag(tag)
+    pos = _POS_OF_TAG.get(tag.lower().rstrip("."))
     return None if pos is None else PARTS_OF_SPEECH.index(pos)
+
+
+def pos_of_ppdb_tag(tag: str) -> int:
+    """The part of speech for a `[TAG]`; `x` for all the tags that name none."""
+    return PARTS_OF_SPEECH.index(_POS_OF_TAG.get(tag[1:-1].strip().lower(), "x"))
 
 
 @lru_cache(maxsize=1024)
