@@ -15,13 +15,11 @@ from sensedb_build.tables import Floats, Ints
 KINDS = 5
 WORD, MARK, NUMBER, NEGATION, FUNCTION = range(KINDS)
 
-_TOKEN = re.compile(r"-[lr][rsc]b-|n't|\w+?(?=n't)|'?\w+(?:[.,]\d+)*|[^\w\s-]")
+_TOKEN = re.compile(r"n't|\w+?(?=n't)|'?\w+(?:[.,]\d+)*|[^\w\s-]")
 _NEGATIONS = "not n't no never non without nor neither none nobody nothing nowhere cannot hardly"
 _AUXILIARIES = "be is are was were been being have has had having do does did ca wo"
-_KIND_OF = (
-    dict.fromkeys([*FUNCTION_WORDS, *_AUXILIARIES.split()], FUNCTION)
-    | dict.fromkeys(_NEGATIONS.split(), NEGATION)
-    | dict.fromkeys(["-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"], MARK)
+_KIND_OF = dict.fromkeys([*FUNCTION_WORDS, *_AUXILIARIES.split()], FUNCTION) | dict.fromkeys(
+    _NEGATIONS.split(), NEGATION
 )
 _WEIGHT_OF_KIND = np.array([1, 0.02, 1, 0.5, 0.4], np.float32)
 

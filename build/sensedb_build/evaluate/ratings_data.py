@@ -1,23 +1,16 @@
 """People's judgements of paraphrases, entailment and style, from a data folder's `ratings/`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sensedb import labels
-from sensedb.text import normalize
+from sensedb.errors import InputError
+from sensedb.labels import RELATIONS
+from sensedb_build.annotate.listed import term_of
 from sensedb_build.sources.lines import excerpt, line_error, read_lines
-from sensedb_build.sources.rows import Row, parse_number, parse_table, read_rows
-
-_RELATION_OF_LABEL = {
-    "synonym": labels.EQUIVALENCE,
-    "hyponym": labels.FORWARD,
-    "hypernym": labels.REVERSE,
-    "antonym": labels.EXCLUSION,
-    "alternation": labels.EXCLUSION,
-    "other-related": labels.RELATED,
-    "independent": labels.INDEPENDENT,
-}
+from sensedb_build.sources.rows import Row, lacks_cells, parse_number, parse_table, read_rows
+from sensedb_build.sources.vocabulary import Vocabulary, relation_index
 
 
 class Judged(NamedTuple):
@@ -35,83 +28,98 @@ class Ordered(NamedTuple):
     higher: str
 
 
+class _File:
+    """Reads the cells of one file's rows, and blames the row that it last gave out."""
+
+    def __init__(self, data: Path, name: str) -> None:
+        self.path = data / "ratings" / name
+        self._vocabulary = Vocabulary()
+        self._line = 0
+
+    def rows(self, *columns: str) -> Iterator[list[str]]:
+        return self.cells(read_rows(self.path, columns))
+
+    def cells(self, rows: Iterable[Row]) -> Iterator[list[str]]:
+        for line, cells in rows:
+            self._line = line
+            yield cells
+
+    def term(self, text: str) -> str:
+        return term_of(text, self._vocabulary, self.path, self._line)
+
+    def number(self, text: str, lowest: float, highest: float) -> float:
+        with suppress(ValueError):
+            if lowest <= (value := parse_number(text)) <= highest:
+                return value
+        raise self.error(f"expected a number from {lowest} to {highest}, but found {excerpt(text)}")
+
+    def relation(self, label: str) -> int:
+        if (relation := relation_index(label)) is None:
+            raise self.error(f"expected one of {', '.join(RELATIONS)}, but found {excerpt(label)}")
+        return relation
+
+    def error(self, problem: str) -> InputError:
+        return line_error(self.path, self._line, problem)
+
+
 def read_ratings(data: Path, sample: str) -> list[Judged]:
     """The mean ratings, from 1 to 5, of the sample `ppdb` or `wiki`."""
-    path = data / "ratings" / f"{sample}-sample.tsv"
+    file = _File(data, f"{sample}-sample.tsv")
     return [
-        Judged(normalize(phrase), normalize(paraphrase), _number(path, line, rating))
-        for line, (rating, _, phrase, paraphrase) in read_rows(
-            path, ("rating", "tag", "phrase", "paraphrase")
-        )
+        Judged(file.term(phrase), file.term(paraphrase), file.number(rating, 1, 5))
+        for rating, _, phrase, paraphrase in file.rows("rating", "tag", "phrase", "paraphrase")
     ]
 
 
 def read_entailments(data: Path) -> list[Judged]:
-    path = data / "ratings" / "entailment.tsv"
-    pairs = []
-    for line, (phrase, paraphrase, label) in read_rows(path, ("phrase", "paraphrase", "relation")):
-        if (relation := _RELATION_OF_LABEL.get(label.lower())) is None:
-            expected = ", ".join(_RELATION_OF_LABEL)
-            raise line_error(path, line, f"expected one of {expected}, but found {excerpt(label)}")
-        pairs.append(Judged(normalize(phrase), normalize(paraphrase), relation))
-    return pairs
+    file = _File(data, "entailment.tsv")
+    return [
+        Judged(file.term(phrase), file.term(paraphrase), file.relation(label))
+        for phrase, paraphrase, label in file.rows("phrase", "paraphrase", "relation")
+    ]
 
 
 def read_simlex(data: Path) -> list[Judged]:
-    path = data / "ratings" / "simlex999.txt"
-    return [
-        Judged(normalize(a), normalize(b), _number(path, line, similarity))
-        for line, (a, b, similarity) in _uncommented_rows(path, 3)
-    ]
+    file, columns = _File(data, "simlex999.txt"), ("phrase", "paraphrase", "similarity")
+    lines = (line for line in read_lines(file.path) if not line[1].startswith("#"))
+    pairs = []
+    for cells in file.cells(parse_table(lines, file.path, [columns]).rows):
+        if len(cells) < len(columns):
+            raise file.error(lacks_cells((0, cells), columns))
+        pairs.append(Judged(file.term(cells[0]), file.term(cells[1]), file.number(cells[2], 0, 10)))
+    return pairs
 
 
 def read_formality(data: Path) -> dict[str, float]:
     """Each phrase's formality, from 0 to 1."""
-    path = data / "ratings" / "formality-phrase-scores.tsv"
-    rows = read_rows(path, ("score", "phrase"))
-    return {normalize(text): _number(path, line, score) / 100 for line, (score, text) in rows}
+    file = _File(data, "formality-phrase-scores.tsv")
+    rows = file.rows("score", "phrase")
+    return {file.term(text): file.number(score, 0, 100) / 100 for score, text in rows}
 
 
 def read_complexity(data: Path) -> dict[str, float]:
     """Each word's complexity, from 0 to 1."""
-    path = data / "ratings" / "word-complexity.tsv"
-    rows = read_rows(path, ("word", "score"))
-    return {normalize(word): (_number(path, line, score) - 1) / 5 for line, (word, score) in rows}
+    file = _File(data, "word-complexity.tsv")
+    rows = file.rows("word", "score")
+    return {file.term(word): (file.number(score, 1, 6) - 1) / 5 for word, score in rows}
 
 
 def read_formality_pairs(data: Path) -> list[Ordered]:
     """The pairs in which most raters chose the same phrase as the more formal."""
-    path = data / "ratings" / "formality-pairs.tsv"
+    file = _File(data, "formality-pairs.tsv")
     return [
-        Ordered(normalize(casual), normalize(formal))
-        for line, (agreed, casual, formal) in read_rows(path, ("confidence", "informal", "formal"))
-        if _number(path, line, agreed) > 0.5
+        Ordered(file.term(casual), file.term(formal))
+        for agreed, casual, formal in file.rows("confidence", "informal", "formal")
+        if file.number(agreed, 0, 1) > 0.5
     ]
 
 
 def read_complexity_pairs(data: Path, part: str) -> list[Ordered]:
     """The same for the simpler phrase, in the part `training` or `evaluation`."""
-    path = data / "ratings" / f"simpleppdb-{part}-pairs.csv"
+    file = _File(data, f"simpleppdb-{part}-pairs.csv")
     pairs = []
-    for line, (agreed, raters, x, y, gold) in read_rows(
-        path, ("majority", "total", "x", "y", "gold")
-    ):
-        simpler = gold.partition("=")[2][1:-1]
-        if simpler in (x, y) and 2 * _number(path, line, agreed) > _number(path, line, raters):
-            pairs.append(Ordered(normalize(simpler), normalize(y if simpler == x else x)))
+    for agreed, raters, x, y, gold in file.rows("majority", "total", "x", "y", "gold"):
+        simpler = gold.partition("=")[2][1:-1]  # turkers="..."
+        if simpler in (x, y) and 2 * file.number(agreed, 0, 99) > file.number(raters, 0, 99):
+            pairs.append(Ordered(file.term(simpler), file.term(y if simpler == x else x)))
     return pairs
-
-
-def _uncommented_rows(path: Path, width: int) -> Iterator[Row]:
-    lines = (line for line in read_lines(path) if not line[1].startswith("#"))
-    for line, cells in parse_table(lines, path, [("phrase", "paraphrase")]).rows:
-        if len(cells) != width:
-            raise line_error(path, line, f"expected {width} columns, but found {len(cells)}")
-        yield line, cells
-
-
-def _number(path: Path, line: int, text: str) -> float:
-    try:
-        return parse_number(text)
-    except ValueError as error:
-        raise line_error(path, line, str(error)) from None

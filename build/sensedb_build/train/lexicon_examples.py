@@ -3,7 +3,6 @@
 The labelled pairs are phrases from news and captions, with few plain synonyms or antonyms.
 """
 
-import hashlib
 import random
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from wordfreq import get_frequency_dict
 
 from sensedb.labels import EQUIVALENCE, EXCLUSION, FORWARD, RELATED, REVERSE
 from sensedb_build.lexicon import FUNCTION_WORDS, load_lexicon
+from sensedb_build.train.senses_data import digest
 
 _RAREST = 1e-6  # share of running text
 _MAIN_SENSES = 2
@@ -61,10 +61,6 @@ KINDS = {
 }
 
 
-def is_reserved(lemma: str) -> bool:
-    return hashlib.sha256(lemma.encode()).digest()[0] % 2 == 1
-
-
 def lexicon_examples() -> list[Example]:
     """A seeded sample of each kind. No pair is drawn from a reserved lemma."""
     lexicon, frequencies, chance = load_lexicon(), get_frequency_dict("en"), random.Random(0)
@@ -75,7 +71,7 @@ def lexicon_examples() -> list[Example]:
     } - (lexicon.names | FUNCTION_WORDS)
     found = defaultdict(set)
     for word in sorted(common):
-        if not is_reserved(word):
+        if digest(word)[0] % 2 == 0:
             for pos in lexicon.parts_of_speech(word):
                 for kind, other in sorted(set(_neighbours(word, pos))):
                     if other in common and other != word:

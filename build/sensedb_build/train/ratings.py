@@ -1,9 +1,9 @@
 """Trains the rating network: one model for the score and the relation, which help each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.special import softmax
@@ -20,7 +20,7 @@ from sensedb_build.evidence import gather_evidence
 from sensedb_build.sources import embed
 from sensedb_build.tables import UNKNOWN, Bools, Floats, Ints
 from sensedb_build.train.backprop import Adam, backward, forward, random_network
-from sensedb_build.train.lexicon_examples import lexicon_examples
+from sensedb_build.train.lexicon_examples import Example, lexicon_examples
 
 _HIDDEN, _AXES = (128, 48), 24
 _EPOCHS, _BATCH, _RATE, _DECAY, _WARM_UP = 12, 256, 3e-3, 0.15, 50
@@ -28,6 +28,8 @@ _DROPOUT, _WORD_DROPOUT = 0.1, 0.3
 _SCORE_WEIGHT, _LEXICON_SCORE_WEIGHT, _LEXICON_RELATION_WEIGHT = 2.0, 0.5, 0.4
 # How often a pair is shown as if its vectors were another model's, and as if it had none.
 _OTHER_EMBEDDINGS, _NO_EMBEDDINGS, _OTHER_NOISE = 0.25, 0.15, 0.15
+
+Pair = TypeVar("Pair", Judged, Example)
 
 
 class Examples(NamedTuple):
@@ -39,15 +41,22 @@ class Examples(NamedTuple):
 
 
 def train(data: Path) -> None:
-    examples = gather_examples(read_ratings(data, "ppdb"), read_entailments(data))
+    examples = gather_examples(data)
     fit(examples, np.arange(len(examples.pairs))).save()
 
 
-def gather_examples(rated: Sequence[Judged], labelled: Sequence[Judged]) -> Examples:
+def gather_examples(data: Path) -> Examples:
+    """The rated and the labelled pairs, and the lexicon's; but none that `wiki-sample` has."""
+    tested = {frozenset(pair[:2]) for pair in read_ratings(data, "wiki")}
+
+    def untested(pairs: Iterable[Pair]) -> list[Pair]:
+        return [pair for pair in pairs if frozenset(pair[:2]) not in tested]
+
     def either(relations: Iterable[float]) -> list[bool]:
         return [relation in relations for relation in range(len(RELATIONS))]
 
-    lexical = lexicon_examples()
+    rated, labelled = untested(read_ratings(data, "ppdb")), untested(read_entailments(data))
+    lexical = untested(lexicon_examples())
     pairs = [(example.phrase, example.paraphrase) for example in chain(rated, labelled, lexical)]
     score, relations, weights = zip(
         *((pair.value, [True] * len(RELATIONS), (_SCORE_WEIGHT, 0)) for pair in rated),
