@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+import scipy.linalg  # noqa: F401 - Loads the kernels' BLAS, so that its threads can be limited.
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 

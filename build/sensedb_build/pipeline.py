@@ -1,0 +1,159 @@
+"""A build, stage by stage: from input files to a database."""
+
+import time
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from sensedb.errors import InputError
+from sensedb_build.annotate import annotate, style
+from sensedb_build.annotate.mvlsa import embed_mvlsa
+from sensedb_build.context_vectors import context_vectors
+from sensedb_build.evaluate.senses import score_database
+from sensedb_build.evidence import gather_evidence
+from sensedb_build.induce import check_sources, induce
+from sensedb_build.pairs.candidates import collect
+from sensedb_build.pairs.forms import entry_weights, inflected_forms
+from sensedb_build.pairs.neighbours import add_neighbours
+from sensedb_build.pairs.prune import prune
+from sensedb_build.run.job import Job, start_job
+from sensedb_build.run.progress import Progress
+from sensedb_build.run.report import Report
+from sensedb_build.settings import Settings
+from sensedb_build.sources import apply_entailments, read_alignments, read_pairs, term_vectors
+from sensedb_build.store import Rows, Writer, record_evaluation, rows
+from sensedb_build.tables import Evidence, Graph, Pairs, Tally, Translations
+from sensedb_build.vectors import Vectors
+from sensedb_build.workers import in_threads
+
+# Entries are clustered, saved and written in runs of about this many paraphrases.
+RUN_ROWS = 16_000
+
+
+def build(settings: Settings, *, quiet: bool = True) -> Report:
+    """Write the database that `settings` describe, resuming a stopped build of the same."""
+    start, progress = time.perf_counter(), Progress(quiet=quiet)
+    with start_job(settings, progress) as job:
+        graph, translations = job.stage("Reading", lambda: _read(settings, job.tally))
+        embedded = job.stage("Embedding", lambda: _embed(graph, translations, settings))
+        with progress.stage("Gathering evidence"):
+            evidence = gather_evidence(graph.terms, *embedded, translations)
+        graph = job.stage("Annotating", lambda: _annotate(graph, evidence, settings, job.tally))
+        check_sources(graph, evidence, settings)
+        stored = _cluster_and_store(graph, evidence, job)
+        evaluation = _evaluate(job)
+    return Report(
+        output=str(settings.output),
+        size=settings.output.stat().st_size,
+        read=dict(job.tally.read),
+        skipped=dict(+job.tally.skipped),
+        stored=stored,
+        evaluation=evaluation,
+        stages=progress.seconds,
+        seconds=time.perf_counter() - start,
+        resumed=bool(job.checkpoints.reused),
+    )
+
+
+def _read(settings: Settings, tally: Tally) -> tuple[Graph, Translations | None]:
+    """Read, pivot, and fold the pairs into entries."""
+    skip = settings.skip_bad_lines
+    pairs = translations = None
+    if settings.inputs:
+        pairs = read_pairs(
+            settings.inputs, tally, entailments=settings.entailments, skip_bad_lines=skip
+        )
+    if settings.alignments:
+        translations = read_alignments(settings.alignments, tally, skip_bad_lines=skip)
+    graph = _not_empty(collect(pairs, translations, settings, tally), tally)
+    return graph, translations
+
+
+def _embed(
+    graph: Graph, translations: Translations | None, settings: Settings
+) -> tuple[Vectors, bool]:
+    if settings.embeddings == "mvlsa":
+        return embed_mvlsa(graph, translations), False
+    return term_vectors(graph.terms, settings.embeddings, encoder=settings.encoder)
+
+
+def _annotate(graph: Graph, evidence: Evidence, settings: Settings, tally: Tally) -> Graph:
+    """Widen the entries, give every pair a score and a relation, and drop the weak."""
+    graph = add_neighbours(graph, evidence, settings)
+    if settings.entailments:
+        # Pivoted and added pairs take their labels too. The files were counted if read before.
+        apply_entailments(
+            _as_pairs(graph),
+            settings.entailments,
+            Tally() if settings.inputs else tally,
+            skip_bad_lines=settings.skip_bad_lines,
+        )
+    return _not_empty(prune(annotate(graph, evidence), settings, tally), tally)
+
+
+def _cluster_and_store(graph: Graph, evidence: Evidence, job: Job) -> dict[str, int]:
+    """Workers cluster runs of entries while this thread writes them."""
+    runs = _runs(graph)
+    cluster_run = partial(induce, graph, evidence, settings=job.settings)
+    if job.cluster:
+        missing = [run for run in runs if _name(run) not in job.checkpoints]
+        with job.progress.stage("Clustering on Dask"):
+            for senses in job.progress.track(job.cluster.map(cluster_run, missing), len(missing)):
+                job.checkpoints.save(_name(senses.entries), senses)
+
+    def rows_of(run: range) -> Rows:
+        return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)))
+
+    with Writer(job.database, graph) as writer:
+        with job.progress.stage("Clustering"):
+            for batch in job.progress.track(in_threads(rows_of, runs), len(runs)):
+                writer.add_rows(batch)
+        with job.progress.stage("Writing"):
+            writer.add_terms(*style(evidence))
+            writer.add_forms(inflected_forms(graph), entry_weights(graph))
+            writer.add_vectors(*context_vectors(graph, evidence))
+            return writer.finish(job.metadata)
+
+
+def _evaluate(job: Job) -> dict[str, dict[str, Any]]:
+    """Score the finished database against the gold sets, and store the scores in it."""
+    scores: dict[str, dict[str, Any]] = {}
+    if job.settings.gold:
+        with job.progress.stage("Evaluating"):
+            for gold in job.settings.gold:
+                try:
+                    scores[gold.name] = score_database(job.database, gold)
+                except InputError:  # The file was read before, so it only shares no word.
+                    scores[gold.name] = {"targets": 0}
+            record_evaluation(job.database, scores)
+    return scores
+
+
+def _runs(graph: Graph) -> list[range]:
+    firsts = np.searchsorted(graph.starts, np.arange(0, graph.starts[-1], RUN_ROWS))
+    bounds = np.union1d(firsts, [len(graph.entry_term)]).tolist()
+    return [range(first, end) for first, end in pairwise(bounds)]
+
+
+def _name(run: range) -> str:
+    return f"Clustering {run.start}-{run.stop}"
+
+
+def _as_pairs(graph: Graph) -> Pairs:
+    """The graph's rows, sharing its arrays."""
+    entries = graph.row_entry
+    return Pairs(
+        graph.terms, graph.entry_term[entries], graph.term, graph.entry_pos[entries], graph.score,
+        graph.relation, graph.independent, graph.probability, graph.cost, graph.source,
+        graph.source_names,
+    )  # fmt: skip
+
+
+def _not_empty(graph: Graph, tally: Tally) -> Graph:
+    if not len(graph.term):
+        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in (+tally.skipped).items())
+        cause = f"skipped {reasons}" if reasons else "no two words share a translation"
+        raise InputError(f"no paraphrase is left to store ({cause})")
+    return graph

@@ -1,0 +1,73 @@
+"""Running a function on a Dask cluster, through joblib. The workers need no shared disk."""
+
+import logging
+import pickle
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from multiprocessing import TimeoutError as NoResult
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed, parallel_config
+
+from sensedb.errors import Error
+from sensedb_build.run.fingerprint import code_fingerprint
+from sensedb_build.workers import limit_cores
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 10
+# An item takes about a second. joblib would wait for ever on a cluster that has lost its workers.
+SILENCE_SECONDS = 300
+
+
+class Cluster:
+    """A connection to a Dask scheduler."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The function's results, in any order. It travels once to each worker, with its data."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            # Unlike scattered data, a task's result can be made again when its workers die.
+            shared = self._client.submit(pickle.loads, pickle.dumps(function), pure=False)
+        calls = (delayed(_call)(shared, item, code_fingerprint()) for item in items)
+        try:
+            with parallel_config("dask", client=self._client, wait_for_workers_timeout=60):
+                yield from Parallel(
+                    batch_size=1, return_as="generator_unordered", timeout=SILENCE_SECONDS
+                )(calls)
+        except (NoResult, OSError) as error:
+            raise Error(
+                "the cluster gives no results; check that it has workers with sensedb[dask] "
+                "installed, then run the same command to resume"
+            ) from error
+
+
+@contextmanager
+def connect(address: str | None) -> Iterator[Cluster | None]:
+    """The cluster at `address`, if there is one."""
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise Error("--scheduler needs Dask: install sensedb with its extra [dask]") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise Error(f"cannot reach a Dask scheduler at {address} ({error})") from error
+    with client:
+        yield Cluster(client)
+
+
+def _call(function: Callable[[Item], Result], item: Item, fingerprint: str) -> Result:
+    if fingerprint != code_fingerprint():
+        raise Error("a worker has another version of sensedb; install the same one everywhere")
+    with limit_cores(1):
+        return function(item)

@@ -1,0 +1,72 @@
+"""Everything that a build can be told: the keys of a recipe, which are also its flags."""
+
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from sensedb_build.induce.settings import ClusterSettings
+from sensedb_build.pairs.settings import CandidateSettings
+
+Name = TypeVar("Name", str, Path)
+
+
+class Credit(BaseModel):
+    """The terms of the input files that `name` matches, or of a source that is not a file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str = Field(min_length=1)
+    licence: str | None = None
+    credit: str | None = None
+
+
+class Settings(ClusterSettings, CandidateSettings):
+    """The settings of a build."""
+
+    output: Path
+    """The database to write."""
+    inputs: tuple[Path, ...] = ()
+    """PPDB files and pair lists."""
+    alignments: tuple[str, ...] = ()
+    """One table, dictionary or bitext for each language. Pivoted when there are no inputs."""
+    entailments: tuple[Path, ...] = ()
+    """Files of relations, which replace those of the pairs."""
+    embeddings: Literal["mvlsa"] | Path | None = Field(None, union_mode="left_to_right")
+    """A file of word vectors, an ONNX encoder's folder, or `mvlsa` to learn them from the input."""
+    encoder: str | None = Field(None, min_length=1)
+    """An ONNX encoder to download in place of the default one."""
+    gold: tuple[Path, ...] = ()
+    """Gold clusters to score the finished database against."""
+    skip_bad_lines: bool = False
+    """Count a malformed line and go on."""
+    licence: str | None = None
+    """The licence of the database as a whole."""
+    sources: tuple[Credit, ...] = ()
+    """The licence and credit of each source."""
+    jobs: int | None = Field(None, ge=1, le=1024)
+    """How many cores to use; by default all."""
+    scheduler: str | None = Field(None, min_length=1)
+    """The address of a Dask scheduler, whose workers then do the clustering."""
+
+    @field_validator("preset", "method", "similarity", "k_similarity", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: Any) -> Any:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("inputs", "alignments", "entailments", "gold")
+    @classmethod
+    def _in_one_order(cls, names: tuple[Name, ...]) -> tuple[Name, ...]:
+        """The order in which files are given changes nothing, and nor does giving one twice."""
+        distinct = {Path(name).absolute(): name for name in names}
+        return tuple(distinct[path] for path in sorted(distinct, key=lambda p: (p.name, p)))
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not self.inputs and not self.alignments:
+            raise ValueError("nothing to build from: give a file of pairs, or --alignments")
+        if self.embeddings and self.encoder:
+            raise ValueError("give embeddings or an encoder, not both")
+        if len({path.name for path in self.gold}) < len(self.gold):
+            raise ValueError("scores are stored by file name, so two gold files cannot share one")
+        return self
