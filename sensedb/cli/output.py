@@ -9,22 +9,24 @@ from unicodedata import combining, east_asian_width
 
 from sensedb import Database
 
+_CONTAINERS = tuple, list, dict
+_as_utf8 = json.JSONEncoder(ensure_ascii=False).encode
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if code != 10}
 
 
 def print_json(value: object) -> None:
     """Print one line of JSON, in which a named tuple is an object."""
-    utf8 = (sys.stdout.encoding or "utf-8").lower() == "utf-8"
-    print(json.dumps(_plain(value), ensure_ascii=not utf8))
+    encode = _as_utf8 if (sys.stdout.encoding or "utf-8").lower() == "utf-8" else json.dumps
+    print(encode(_plain(value)))
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, tuple | list):
-        items = [_plain(item) if isinstance(item, tuple | list | dict) else item for item in value]
-        return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    return value
+    if not isinstance(value, _CONTAINERS):
+        return value
+    items = [_plain(item) if isinstance(item, _CONTAINERS) else item for item in value]
+    return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

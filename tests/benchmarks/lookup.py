@@ -29,9 +29,12 @@ import os, wn
 wn.config.data_directory = os.environ["WN_DATA_DIR"]
 wordnet = wn.Wordnet("pwn")"""
 PEERS = {
-    "sensedb": ("import sensedb", "[[m.text for m in s.members] for s in sensedb.senses(word)]"),
-    "nltk": ("from nltk.corpus import wordnet", "[s.lemma_names() for s in wordnet.synsets(word)]"),
-    "wn": (WN_SETUP, "[s.lemmas() for s in wordnet.synsets(word)]"),
+    "sensedb": ("import sensedb", "[m.text for s in sensedb.senses(word) for m in s.members]"),
+    "nltk": (
+        "from nltk.corpus import wordnet",
+        "[name for s in wordnet.synsets(word) for name in s.lemma_names()]",
+    ),
+    "wn": (WN_SETUP, "[name for s in wordnet.synsets(word) for name in s.lemmas()]"),
 }
 FIRST_LOOKUP = """
 {0}
@@ -45,7 +48,7 @@ import json, sys, time
 def look_up(words):
     start, count = time.process_time(), 0
     for word in words:
-        count += sum(map(len, {1}))
+        count += len({1})
     return (time.process_time() - start) / len(words) * 1e6, count / len(words)
 words = json.load(sys.stdin)
 look_up(["bug", "happier", "quickly", "ran"])
