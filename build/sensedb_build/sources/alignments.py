@@ -130,7 +130,7 @@ def _oriented(
         for terms, at in ((vocabulary, side), (foreign_vocabulary, 1 - side))
     )
     codes = np.minimum(english, foreign)
-    tally.skipped.update(SKIP_REASONS.get(code, "bad line") for code in codes[codes < 0].tolist())
+    tally.skipped.update(SKIP_REASONS.get(code, "too long") for code in codes[codes < 0].tolist())
     keep = (codes >= 0) & (links.weight > 0)
     weight = links.weight[keep]
     forward = weight * _ESTIMATED if links.given == 1 - side else weight
