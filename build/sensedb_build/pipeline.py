@@ -53,7 +53,7 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
         evaluation=evaluation,
         stages=progress.seconds,
         seconds=time.perf_counter() - start,
-        resumed=bool(job.checkpoints.reused),
+        resumed=job.checkpoints.resumed,
     )
 
 

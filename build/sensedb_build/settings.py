@@ -65,6 +65,8 @@ class Settings(ClusterSettings, CandidateSettings):
     def _is_complete(self) -> Self:
         if not self.inputs and not self.alignments:
             raise ValueError("nothing to build from: give a file of pairs, or --alignments")
+        if "translations" in self.plan and not self.alignments:
+            raise ValueError("the translations similarity needs word alignments: give --alignments")
         if self.embeddings and self.encoder:
             raise ValueError("give embeddings or an encoder, not both")
         if len({path.name for path in self.gold}) < len(self.gold):

@@ -17,8 +17,8 @@ class Checkpoints:
 
     def __init__(self, folder: Path, fingerprint: str) -> None:
         self._folder = folder / fingerprint
-        self.reused: list[str] = []
-        if not self._folder.is_dir():
+        self.resumed = any(self._folder.glob("*.npz"))
+        if not self.resumed:
             shutil.rmtree(folder, ignore_errors=True)
             self._folder.mkdir(parents=True)
 
@@ -29,9 +29,7 @@ class Checkpoints:
         """The result saved as `name`, or else `compute()`, which is then saved."""
         # A power cut can damage a file; the archive's checksums show it.
         with suppress(FileNotFoundError, BadZipFile, EOFError, KeyError, ValueError):
-            saved = archive.load(self._path(name))
-            self.reused.append(name)
-            return cast(Result, saved)
+            return cast(Result, archive.load(self._path(name)))
         result = compute()
         self.save(name, result)
         return result

@@ -56,15 +56,13 @@ def start_job(settings: Settings, progress: Progress) -> Iterator[Job]:
     check_output(settings.output, [*data_files(settings), *settings.gold])
     for gold in settings.gold:
         read_gold(gold)
-    with (
-        limit_cores(settings.jobs),
-        connect(settings.scheduler) as cluster,
-        drafting(settings.output) as draft,
-    ):
+    with limit_cores(settings.jobs), connect(settings.scheduler) as cluster:
         with progress.stage("Checking inputs"):
             metadata, files = record_provenance(settings)
-            checkpoints = Checkpoints(draft.checkpoints, build_fingerprint(metadata.recipe, files))
-        try:
-            yield Job(settings, draft.database, metadata, files, checkpoints, cluster, progress)
-        except MemoryError:
-            raise Error("out of memory; with more of it, the same command resumes") from None
+            fingerprint = build_fingerprint(metadata.recipe, files)
+        with drafting(settings.output) as draft:
+            checkpoints = Checkpoints(draft.checkpoints, fingerprint)
+            try:
+                yield Job(settings, draft.database, metadata, files, checkpoints, cluster, progress)
+            except MemoryError:
+                raise Error("out of memory; with more of it, the same command resumes") from None

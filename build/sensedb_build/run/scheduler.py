@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
+WORKER_SECONDS = 60
 # An item takes about a second. joblib would wait for ever on a cluster that has lost its workers.
 SILENCE_SECONDS = 300
 
@@ -36,7 +37,9 @@ class Cluster:
             shared = self._client.submit(pickle.loads, pickle.dumps(function), pure=False)
         calls = (delayed(_call)(shared, item, code_fingerprint()) for item in items)
         try:
-            with parallel_config("dask", client=self._client, wait_for_workers_timeout=60):
+            with parallel_config(
+                "dask", client=self._client, wait_for_workers_timeout=WORKER_SECONDS
+            ):
                 yield from Parallel(
                     batch_size=1, return_as="generator_unordered", timeout=SILENCE_SECONDS
                 )(calls)
