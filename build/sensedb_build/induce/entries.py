@@ -1,0 +1,98 @@
+"""The stage of a build that turns entries' paraphrases into senses."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from sensedb.labels import EXCLUSION
+from sensedb_build.induce.grouping import Grouping
+from sensedb_build.induce.methods import other_granularities
+from sensedb_build.induce.records import CHOSEN, COARSER, FINER, Records, record
+from sensedb_build.induce.settings import ClusterSettings
+from sensedb_build.induce.tail import nearest_senses
+from sensedb_build.induce.worth import importance, support
+from sensedb_build.similarity.stack import Stack, equal_sizes
+from sensedb_build.tables import (
+    UNKNOWN,
+    Clusterings,
+    Clusters,
+    Evidence,
+    Graph,
+    Ints,
+    Memberships,
+    Senses,
+)
+
+Table = TypeVar("Table", Clusterings, Clusters, Memberships)
+
+
+def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSettings) -> Senses:
+    """Cluster a run of an annotated graph's entries. Each result is the same in any run."""
+    starts = graph.starts[entries.start : entries.stop + 1]
+    is_usable = graph.relation[starts[0] : starts[-1]] != EXCLUSION
+    counts = np.diff(np.concatenate([[0], is_usable.cumsum()])[starts - starts[0]])
+    nearest = np.full(len(is_usable), UNKNOWN, np.int32)
+    parts = []
+    for n, indices in equal_sizes(np.minimum(counts, settings.max_clustered)):
+        part, rows, senses = _induce_stack(
+            graph, evidence, entries.start + indices, counts[indices], n, settings
+        )
+        nearest[rows - starts[0]] = senses
+        parts.append(part)
+    return Senses(
+        entries,
+        _join(Clusterings, [part.clusterings for part in parts]),
+        _join(Clusters, [part.clusters for part in parts]),
+        _join(Memberships, [part.memberships for part in parts]),
+        nearest,
+    )
+
+
+def _induce_stack(
+    graph: Graph, evidence: Evidence, entries: Ints, counts: Ints, n: int, settings: ClusterSettings
+) -> tuple[Records, Ints, Ints]:
+    """The tables, then the entries' `counts` usable graph rows and each one's default sense."""
+    ranks = np.tile(np.arange(n), (len(entries), 1))
+    rows = graph.starts[entries, None] + ranks
+    stack = Stack(graph.entry_term[entries], graph.entry_pos[entries], graph.term[rows])
+    grouping = Grouping(graph, evidence, stack, settings.plan)
+
+    spectral = np.zeros((len(entries), 3, n, n), np.float32)
+    spectral[:, CHOSEN] = grouping.spectral(support(graph, evidence, rows))
+    if settings.common_zipf is not None:
+        for s in np.flatnonzero(evidence.zipf[stack.targets] >= settings.common_zipf):
+            k = np.count_nonzero(spectral[s, CHOSEN].any(axis=0))
+            others = other_granularities(grouping.affinity(s), k)
+            for slot, memberships in zip((COARSER, FINER), others, strict=True):
+                spectral[s, slot, :, : memberships.shape[1]] = memberships
+    weights = importance(graph, evidence, rows)
+    records = record(
+        entries,
+        ranks,
+        weights,
+        grouping.hgfc(),
+        spectral,
+        settings.plan.method,
+        settings.tree_levels,
+    )
+
+    senses = records.default.argmax(axis=2).ravel()
+    owners = np.repeat(np.arange(len(entries)), counts - n)
+    if len(owners) == 0:
+        return records, rows.ravel(), senses
+    tail = rows[owners, -1] + 1 + np.arange(len(owners)) - owners.searchsorted(owners)
+    tied = nearest_senses(
+        evidence, stack, grouping.vectors, records.default, owners, graph.term[tail]
+    )
+    return records, np.append(rows, tail), np.append(senses, tied)
+
+
+def _join(table: type[Table], parts: Sequence[Table]) -> Table:
+    """One table sorted by entry, from parts that are each sorted."""
+    if not parts:
+        types = {"is_default": np.bool_, "weight": np.float32}
+        return table._make(np.empty(0, types.get(name, np.int32)) for name in table._fields)
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    order = columns[0].argsort(kind="stable")
+    return table._make(column[order] for column in columns)

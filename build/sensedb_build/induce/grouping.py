@@ -1,0 +1,86 @@
+"""Carries out a plan on one stack of sets: its similarities, then either method."""
+
+from functools import cached_property
+
+import numpy as np
+
+from sensedb_build.cluster.paper import choose_hgfc, choose_spectral
+from sensedb_build.cluster.spectral import self_tuning_affinity
+from sensedb_build.induce.methods import Trees, affinity, learned_hgfc, learned_spectral
+from sensedb_build.induce.settings import ClusterSettings, Plan, Similarity
+from sensedb_build.similarity import paper
+from sensedb_build.similarity.learned import same_sense
+from sensedb_build.similarity.learned_space import SetVectors, set_vectors
+from sensedb_build.similarity.stack import Stack
+from sensedb_build.tables import Evidence, Floats, Graph, Ints
+
+
+def check_sources(graph: Graph | None, evidence: Evidence, settings: ClusterSettings) -> None:
+    """Raise an error that names the source, if a chosen similarity has nothing to work from."""
+    for name in (settings.plan.similarity, settings.plan.k_similarity):
+        if name != "learned":
+            paper.check_source(name, graph, evidence)
+
+
+class Grouping:
+    """With the learned similarity alone, agreement picks the granularity; else the silhouette.
+
+    Only the paper's similarities and entailment read `graph`.
+    """
+
+    def __init__(self, graph: Graph | None, evidence: Evidence, stack: Stack, plan: Plan) -> None:
+        self._graph, self._evidence, self._stack = graph, evidence, stack
+        self.is_learned = plan.similarity == plan.k_similarity == "learned"
+        self.similarity = self.judge = self._similarity(plan.similarity)
+        if plan.k_similarity != plan.similarity:
+            self.judge = self._similarity(plan.k_similarity)
+        if plan.entailment:
+            assert graph is not None
+            weights = paper.entailment_weights(graph, stack.members, stack.pos)
+            self.similarity = self.similarity * weights
+
+    @cached_property
+    def vectors(self) -> SetVectors:
+        return set_vectors(self._evidence, self._stack)
+
+    def spectral(self, support: Floats) -> Floats:
+        """(sets, n, n): p(sense | word). See `learned_spectral` for `support`."""
+        if self.is_learned:
+            return learned_spectral(self.similarity, self.judge, support)
+        memberships = np.zeros_like(self.similarity)
+        for s, stems in enumerate(self._stems):
+            chosen = choose_spectral(self.similarity[s], self.judge[s], stems)
+            memberships[s, :, : chosen.shape[1]] = chosen
+        return memberships
+
+    def hgfc(self) -> Trees:
+        if self.is_learned:
+            return learned_hgfc(self.similarity, self.judge)
+        sets, n = self._stack.members.shape
+        trees = Trees.empty(sets, n, n)
+        for s, stems in enumerate(self._stems):
+            tree, trees.chosen[s], _ = choose_hgfc(self.similarity[s], self.judge[s], stems)
+            levels, width = tree.parents.shape
+            trees.leaves[s, :, :width] = tree.leaves
+            trees.parents[s, :levels, :width] = tree.parents
+            trees.sizes[s, :levels] = tree.sizes
+        return trees
+
+    def hgfc_product(self, s: int) -> Floats:
+        """The memberships by which the paper judges HGFC, for set `s`. They need not nest."""
+        return choose_hgfc(self.similarity[s], self.judge[s], self._stems[s])[2]
+
+    def affinity(self, s: int) -> Floats:
+        """The graph whose eigenvectors spectral clustering takes, for set `s`."""
+        return (affinity if self.is_learned else self_tuning_affinity)(self.similarity[s])
+
+    @cached_property
+    def _stems(self) -> Ints:
+        return paper.stem_ids(self._evidence.terms, self._stack.members)
+
+    def _similarity(self, name: Similarity) -> Floats:
+        if name == "learned":
+            return same_sense(self._evidence, self._stack, self.vectors)
+        assert self._graph is not None
+        stack = self._stack
+        return paper.similarity(name, self._graph, self._evidence, stack.members, stack.pos)
