@@ -15,6 +15,7 @@ from sensedb_build.induce.worth import importance, support
 from sensedb_build.similarity.stack import Stack, equal_sizes
 from sensedb_build.tables import (
     UNKNOWN,
+    Bools,
     Clusterings,
     Clusters,
     Evidence,
@@ -30,11 +31,16 @@ Table = TypeVar("Table", Clusterings, Clusters, Memberships)
 def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSettings) -> Senses:
     """Cluster a run of an annotated graph's entries. Each result is the same in any run."""
     starts = graph.starts[entries.start : entries.stop + 1]
-    is_usable = graph.relation[starts[0] : starts[-1]] != EXCLUSION
-    counts = np.diff(np.concatenate([[0], is_usable.cumsum()])[starts - starts[0]])
+    run = slice(starts[0], starts[-1])
+    is_usable = graph.relation[run] != EXCLUSION
+    counts = _count(is_usable, starts)
+    sizes = np.minimum(counts, settings.max_clustered)
+    if settings.min_clustered_score is not None:
+        is_good = is_usable & (graph.score[run] >= settings.min_clustered_score)
+        sizes = np.minimum(sizes, np.maximum(_count(is_good, starts), 1))
     nearest = np.full(len(is_usable), UNKNOWN, np.int32)
     parts = []
-    for n, indices in equal_sizes(np.minimum(counts, settings.max_clustered)):
+    for n, indices in equal_sizes(sizes):
         part, rows, senses = _induce_stack(
             graph, evidence, entries.start + indices, counts[indices], n, settings
         )
@@ -47,6 +53,11 @@ def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSe
         _join(Memberships, [part.memberships for part in parts]),
         nearest,
     )
+
+
+def _count(flags: Bools, starts: Ints) -> Ints:
+    """How many of each entry's rows are flagged."""
+    return np.diff(np.concatenate([[0], flags.cumsum()])[starts - starts[0]])
 
 
 def _induce_stack(

@@ -46,6 +46,8 @@ class ClusterSettings(BaseModel):
     """Multiply the similarity by 1 - p(independent)."""
     max_clustered: int = Field(30, ge=1, le=MAX_CLUSTERED)
     """How many of an entry's best paraphrases to cluster. The rest join their nearest sense."""
+    min_clustered_score: float | None = Field(None, allow_inf_nan=False)
+    """Paraphrases that score less only join their nearest sense, but for an entry's best."""
     tree_levels: int | None = Field(None, ge=2)
     """Store at most this many levels of each HGFC tree, the chosen one and the root among them."""
     common_zipf: float | None = Field(None, allow_inf_nan=False)
