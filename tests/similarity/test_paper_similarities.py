@@ -9,7 +9,13 @@ from scipy.sparse import csr_array, random_array
 from scipy.spatial.distance import cdist
 
 from sensedb.errors import UsageError
-from sensedb_build.similarity.paper import SIMILARITIES, check_source, similarity, stem_ids
+from sensedb_build.similarity.paper import (
+    SIMILARITIES,
+    check_source,
+    entailment_weights,
+    similarity,
+    stem_ids,
+)
 from sensedb_build.similarity.sparse import sparse_gram
 from sensedb_build.tables import Graph
 
@@ -54,7 +60,8 @@ def evidence():
 def matrix(graph, evidence):
     def compute(name, entailment=False, pos=NOUN):
         members = np.arange(6, dtype=np.int32)[None]
-        return similarity(name, graph, evidence, members, np.array([pos]), entailment)[0]
+        weights = entailment_weights(graph, members, np.array([pos])) if entailment else 1
+        return (similarity(name, graph, evidence, members, np.array([pos])) * weights)[0]
 
     return compute
 

@@ -14,26 +14,26 @@ from sensedb_build.tables import Evidence, Floats, Graph, Ints
 SIMILARITIES = ("ppdb", "ppdb-cosine", "ppdb-js", "translations", "distributional")
 
 
-def check_source(name: str, graph: Graph, evidence: Evidence) -> None:
-    """Raise an error that names the source, if the similarity has nothing to work from."""
-    if name not in SIMILARITIES:
-        raise UsageError(f"unknown similarity {name!r}: use {', '.join(SIMILARITIES)}")
+def check_source(name: str, graph: Graph | None, evidence: Evidence) -> None:
+    """Raise an error that names the source, if the similarity has nothing to work from.
+
+    `graph` is None for bare candidate sets, whose pairs are rated as they are needed.
+    """
     if name == "translations":
         has_source = evidence.translations is not None and evidence.translations.nnz > 0
         source = "word alignments that cover these words: give --alignments"
     elif name == "distributional":
-        has_source = bool(evidence.vectors.any())
+        vectors = evidence.vectors
+        has_source = any(vectors[at : at + 256].any() for at in range(0, len(vectors), 256))
         source = "word vectors that cover these words: give other --embeddings"
     else:
-        has_source = len(graph.term) > 0
+        has_source = graph is None or len(graph.term) > 0
         source = "paraphrase pairs of these words"
     if not has_source:
         raise UsageError(f"the similarity {name!r} needs {source}")
 
 
-def similarity(
-    name: str, graph: Graph, evidence: Evidence, members: Ints, pos: Ints, entailment: bool = False
-) -> Floats:
+def similarity(name: str, graph: Graph, evidence: Evidence, members: Ints, pos: Ints) -> Floats:
     """(sets, n, n), symmetric and from 0 to 1, for `members`, (sets, n) term ids.
 
     `pos` has each set's part of speech. Call `check_source` once beforehand.
@@ -49,8 +49,8 @@ def similarity(
         neighbours = Neighbours(graph, members, pos)
         compare = sparse_cosine if name == "ppdb-cosine" else jensen_shannon_similarity
         matrices = compare(neighbours.distributions(), neighbours.which)
-    matrices = np.clip(matrices, 0, 1, order="C")
-    return matrices * entailment_weights(graph, members, pos) if entailment else matrices
+    clipped: Floats = np.clip(matrices, 0, 1, order="C")
+    return clipped
 
 
 def entailment_weights(graph: Graph, members: Ints, pos: Ints) -> Floats:
