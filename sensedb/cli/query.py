@@ -29,7 +29,7 @@ from sensedb.cli.output import print_json, print_table, report_unknown
 def lookup(
     words: Annotated[
         list[str],
-        typer.Argument(metavar="WORD...", help="Words, or - to read one a line from the input."),
+        typer.Argument(metavar="WORD", help="Words, or - to read one a line from the input."),
     ],
     pos: Pos = None,
     method: Method = None,
