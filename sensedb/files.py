@@ -37,6 +37,6 @@ def _check_replaceable(path: Path) -> None:
         return
     if not path.is_file():
         raise UsageError(f"cannot write {path}: it is not a regular file")
-    with path.open("rb") as existing:
+    with path.open("r+b") as existing:  # A rename alone would ignore write protection.
         if existing.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
             raise UsageError(f"{path} is a database, which is never overwritten; name another file")

@@ -1,6 +1,7 @@
 """How alike an entry's members are, for the heat map."""
 
 from collections.abc import Sequence
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from sensedb import Database, Sense
 from sensedb.queries import PairRow
+from sensedb.substitution import meanings
 
 MOST_SHOWN = 50
 
@@ -15,12 +17,23 @@ MOST_SHOWN = 50
 def member_similarity(
     db: Database, members: Sequence[PairRow], clusterings: Sequence[Sequence[Sense]]
 ) -> dict[str, Any]:
-    """The best members, a square matrix of their similarities, and the name of the measure."""
-    words = [member.text for member in members[:MOST_SHOWN]]
-    measure, values = "shared membership across levels", _shared_membership(words, clusterings)
+    """The best members, a square matrix of their similarities, and the name of the measure.
+
+    The measure is the cosine if most of them have a vector, and is None for those that do not.
+    """
+    shown = members[:MOST_SHOWN]
+    words = [member.text for member in shown]
+    vectors = meanings(db, [member.term for member in shown]).astype(np.float64)
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    if 2 * np.count_nonzero(lengths) > len(shown):
+        units = vectors / np.where(lengths, lengths, np.nan)
+        measure, matrix = "cosine of word vectors", units @ units.T
+    else:
+        measure, matrix = "shared membership across levels", _shared_membership(words, clusterings)
     if len(members) > MOST_SHOWN:
         measure += f", for the best {MOST_SHOWN} members"
-    return {"words": words, "values": values.round(2).tolist(), "measure": measure}
+    values = [[None if isnan(x) else round(x, 2) for x in row] for row in matrix.tolist()]
+    return {"words": words, "values": values, "measure": measure}
 
 
 def _shared_membership(

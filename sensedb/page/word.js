@@ -1,5 +1,4 @@
 const percent = (share) => `${Math.round(share * 100)}%`;
-const mean = (numbers) => numbers.reduce((sum, number) => sum + number) / numbers.length;
 
 /** Colour the senses so that, as one divides, its heaviest part keeps its colour. */
 function colour(entry) {
@@ -67,20 +66,24 @@ function drawTree(entry, shown) {
   const paths = cut < 0 ? [] : [path("cut", `M${cut + 0.5} 0V${levels.at(-1).senses.length}`)];
   const leaves = [];
 
+  function addLeaf({ label, members }, hue = home(members[0].text).hue) {
+    const title = members.map(({ text }) => text).join(", ");
+    leaves.push(styled(element("li", { title }, label), { hue }));
+    return { y: leaves.length - 0.5, hue };
+  }
+
+  // A branch has a colour if all its leaves do.
   function place(sense, depth, inherited) {
-    const hue = depth === cut ? sense.hue : inherited;
+    const own = depth === cut ? sense.hue : inherited;
     const children = levels[depth + 1]?.senses.filter(({ parent }) => parent === sense.id) ?? [];
-    const heights = children.map((child) => place(child, depth + 1, hue));
-    if (!children.length) {
-      const leaf = element("li", { title: sense.members.map(({ text }) => text).join(", ") });
-      leaf.append(sense.label);
-      leaves.push(styled(leaf, { hue: hue ?? home(sense.members[0].text).hue }));
-      heights.push(leaves.length - 0.5);
-    }
-    const y = mean([heights[0], heights.at(-1)]);
-    const line = `M${depth} ${y}h1M${depth + 1} ${heights[0]}V${heights.at(-1)}`;
-    paths.push(hue === undefined ? path("trunk", line) : styled(path("twig", line), { hue }));
-    return y;
+    const ends = children.map((child) => place(child, depth + 1, own));
+    if (!ends.length) ends.push(addLeaf(sense, own));
+    const [top, bottom] = [ends[0].y, ends.at(-1).y];
+    const y = (top + bottom) / 2;
+    const hue = ends.every((end) => end.hue === ends[0].hue) ? ends[0].hue : null;
+    const line = `M${depth} ${y}h1M${depth + 1} ${top}V${bottom}`;
+    paths.push(hue === null ? path("trunk", line) : styled(path("twig", line), { hue }));
+    return { y, hue };
   }
 
   levels[0].senses.forEach((root) => place(root, 0));
@@ -106,9 +109,11 @@ function drawHeatMap({ similarity: { words, values, measure } }, { senses }) {
     const value = values[row.index][column.index];
     const node = element("i", { className: row.sense === column.sense ? "within" : "across" });
     node.onpointerenter = () => {
-      byId("readout").textContent = `${row.text} and ${column.text}: ${value.toFixed(2)}`;
+      const figure = value?.toFixed(2) ?? "unknown";
+      byId("readout").textContent = `${row.text} and ${column.text}: ${figure}`;
     };
-    return styled(node, { hue: row.sense.hue, share: percent(Math.max(value, 0)) });
+    node.classList.toggle("unknown", value === null);
+    return styled(node, { hue: row.sense.hue, share: percent(Math.max(value ?? 0, 0)) });
   }
 
   styled(byId("heat"), { size: order.length }).replaceChildren(

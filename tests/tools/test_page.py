@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from support import Given, run_cli, write_database
@@ -53,6 +54,16 @@ def test_the_heat_map_is_ordered_by_sense(show):
     assert min(shares(tab, "#heat .within")) > max(shares(tab, "#heat .across"))
     tab.locator("#heat i").nth(1).hover()
     assert tab.inner_text("#readout") == "watch and view: 1.00"
+
+
+def test_the_heat_map_prefers_the_vectors_in_the_file(show, monkeypatch):
+    vectors = np.array([[2, 0], [3, 4], [0, 0]], np.float32)
+    monkeypatch.setattr("sensedb.page.similarity.meanings", lambda db, terms: vectors)
+    tab = show("insect")
+    assert tab.inner_text("#measure") == "cosine of word vectors"
+    assert shares(tab, "#heat i:not(.unknown)") == [100, 60, 60, 100]
+    tab.locator("#heat i").nth(2).hover()
+    assert tab.inner_text("#readout") == "bug and pest: unknown"
 
 
 def test_each_entry_has_a_tab(show, small_db):
