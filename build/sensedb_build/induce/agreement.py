@@ -13,7 +13,7 @@ from sensedb_build.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 # People draw finer lines among words that are all alike, but only so fine.
-BASE_BAR, BAR_SLOPE, HIGHEST_BAR = 0.17, 0.7, 0.55
+BASE_BAR, BAR_SLOPE, HIGHEST_BAR = 0.21, 0.6, 0.55
 MAX_SWEEPS = 10
 # The weights of a word's mean probability with a sense, and of the log of the sense's size.
 CALIBRATION = (12.0, 0.5)

@@ -21,11 +21,7 @@ def describe(evidence: Evidence, stack: Stack, vectors: SetVectors) -> Features:
     ids = evidence.background_id[stack.members]
     is_same = (ids[:, :, None] == ids[:, None, :]) & (ids != UNKNOWN)[:, None, :]
     translations = np.sqrt(sparse_cosine(evidence.forward, words))
-    links = np.sqrt(sparse_cosine(evidence.links, words))
     polysemy = np.log1p(evidence.forward.indptr[words + 1] - evidence.forward.indptr[words])
-    phrase = np.array([" " in evidence.terms[t] for t in stack.members.flat], np.float32).reshape(
-        -1, n
-    )
     features = {
         **_geometry("embedding", vectors.plain),
         **_geometry("context", vectors.in_context),
@@ -35,13 +31,9 @@ def describe(evidence: Evidence, stack: Stack, vectors: SetVectors) -> Features:
         "translations shared with target": translations[:, 0, 1:],
         "translations count": polysemy[:, 1:],
         "translations count of target": polysemy[:, 0],
-        "links shared": links[:, 1:, 1:],
-        "links shared with target": links[:, 0, 1:],
         "word same lemma": is_same,
         "word frequency": evidence.zipf[stack.members],
         "word frequency of target": evidence.zipf[stack.targets],
-        "phrase": phrase,
-        "phrase share": phrase.mean(axis=1),
         "set size": np.full(len(words), np.log(n)),
         **{f"set part of speech {pos}": stack.pos == pos for pos in range(3)},
     }
@@ -53,18 +45,21 @@ def describe(evidence: Evidence, stack: Stack, vectors: SetVectors) -> Features:
 
 
 def by_pair(features: Features) -> Floats:
-    """(sets, pairs, features), in the order of `pairs`. Two words' values are added."""
+    """(sets, pairs, columns), in the order of `pairs`. Two words' values give a sum and a gap."""
     sets, n = features["word frequency"].shape
     first, second = pairs(n)
-    table = np.empty((sets, len(features), len(first)), np.float32)
-    for column, values in enumerate(features.values()):
-        if values.ndim == 3:
-            table[:, column] = values[:, first, second]
-        elif values.ndim == 2:
-            table[:, column] = values[:, first] + values[:, second]
-        else:
-            table[:, column] = values[:, None]
-    return table.transpose(0, 2, 1)
+    of_pairs, of_words, of_sets = (
+        np.stack([v for v in features.values() if v.ndim == axes], axis=-1, dtype=np.float32)
+        for axes in (3, 2, 1)
+    )
+    left, right = of_words.take(first, axis=1), of_words.take(second, axis=1)
+    columns = [
+        of_pairs.reshape(sets, n * n, -1).take(first * n + second, axis=1),
+        left + right,
+        np.abs(left - right),
+        np.broadcast_to(of_sets[:, None], (sets, len(first), of_sets.shape[1])),
+    ]
+    return np.concatenate(columns, axis=2)
 
 
 @lru_cache(maxsize=64)

@@ -23,8 +23,8 @@ from sensedb_build.train.senses_data import Example, read_examples
 from sensedb_build.train.senses_space import make_space
 
 # The share of the loss. The thesauri are large, but less like what people mean by a sense.
-SOURCE_SHARES = {"crowd": 0.25, "wordnet-plus": 0.2, "twsi": 0.2, "soule": 0.1, "wordnet": 0.25}
-HIDDEN, STEPS, BATCH, RATE, PENALTY = 16, 1500, 512, 0.01, 3e-3
+SOURCE_SHARES = {"crowd": 0.3, "wordnet-plus": 0.3, "twsi": 0.07, "soule": 0.08, "wordnet": 0.25}
+HIDDEN, STEPS, BATCH, RATE, PENALTY = 16, 1500, 512, 0.01, 8e-3
 
 
 def train(data: Path) -> None:
