@@ -48,9 +48,10 @@ class TreeRow(NamedTuple):
     shortfalls: list[int]
 
 
+# Placeholders are not numbered, as early releases of Python 3.12 warn about those.
 _SPELLED = """
     FROM spellings CROSS JOIN entries ON id = entry
-    WHERE form = ?1 AND (?2 = '' OR pos = ?2) AND (NOT ?3 OR word = ?1)
+    WHERE form = ? AND ? IN ('', pos) AND (NOT ? OR word = form)
     ORDER BY position"""
 _ENTRIES = f"SELECT {', '.join(EntryRow._fields)} {_SPELLED}"
 _SUMMARIES = f"""
@@ -60,11 +61,10 @@ _PAIRS = f"""
     SELECT text, score / {SCORE_UNITS}.0, relation, formality / 100.0, complexity / 100.0, source,
         term, sense
     FROM pairs CROSS JOIN terms ON terms.id = term CROSS JOIN kinds ON kinds.id = kind
-    WHERE pairs.id >= ?1 AND pairs.id < ?1 + ?2 ORDER BY pairs.id"""
-_TREES = f"""
+    WHERE pairs.id >= ? AND pairs.id < ? ORDER BY pairs.id"""
+_TREES = """
     SELECT iif(spectral, 'spectral', 'hgfc'), sizes, ancestors, weights, ranks, leaves, shortfalls
-    FROM trees WHERE id >= {TREES_PER_ENTRY} * ?1 AND id < {TREES_PER_ENTRY} * (?1 + 1)
-    ORDER BY id"""
+    FROM trees WHERE id >= ? AND id < ? ORDER BY id"""
 
 
 def _spelling(word: str, pos: str | None, exact: bool) -> tuple[str, str, int]:
@@ -87,12 +87,13 @@ def summaries(connection: Connection, word: str, pos: str | None, exact: bool) -
 def pairs(connection: Connection, entry: EntryRow, limit: int | None = None) -> list[PairRow]:
     """An entry's paraphrases, or the first `limit` of them. A row's index is its rank."""
     count = entry.pair_count if limit is None else min(limit, entry.pair_count)
-    return list(map(PairRow._make, connection.query(_PAIRS, (entry.first_pair, count))))
+    rows = connection.query(_PAIRS, (entry.first_pair, entry.first_pair + count))
+    return list(map(PairRow._make, rows))
 
 
 def trees(connection: Connection, entry: EntryRow) -> list[TreeRow]:
     """An entry's HGFC tree and spectral clusterings."""
-    rows = connection.query(_TREES, (entry.id,))
+    rows = connection.query(_TREES, (entry.id * TREES_PER_ENTRY, (entry.id + 1) * TREES_PER_ENTRY))
     return [TreeRow._make((method, *map(unpack, packed))) for method, *packed in rows]
 
 
@@ -110,7 +111,7 @@ def default_memberships(connection: Connection, entry: EntryRow) -> list[tuple[i
 def all_entries(connection: Connection, pos: str | None) -> Iterator[tuple[str, str]]:
     """The word and part of speech of every entry that has a sense, read a batch at a time."""
     sql = """
-        SELECT id, word, pos FROM entries WHERE id > ?1 AND k > 0 AND (?2 IS NULL OR pos = ?2)
+        SELECT id, word, pos FROM entries WHERE id > ? AND k > 0 AND pos = coalesce(?, pos)
         ORDER BY id LIMIT 1000"""
     last = -1
     while batch := connection.query(sql, (last, pos)):

@@ -213,3 +213,14 @@ def test_a_closed_pipe_is_quiet(line):
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.parametrize("line", ["--help", "eval --help"])
+def test_help_needs_no_extra(line):
+    script = f"""if True:
+        import sys
+        sys.modules["sensedb_build"] = None  # Importing it now fails.
+        from sensedb.cli import main
+        main({line.split()})
+    """
+    assert b"Commands:" in subprocess.check_output([sys.executable, "-c", script])

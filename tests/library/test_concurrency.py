@@ -29,6 +29,7 @@ def test_sixteen_threads_make_the_first_lookup(small_path, small_db, tmp_path, m
         assert list(pool.map(together, range(16))) == [look_up(small_db)] * 16
 
 
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 def test_a_fork_while_another_thread_queries(small_db):
     expected, stop = small_db.paraphrases("bug"), Event()
 

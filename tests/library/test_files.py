@@ -153,3 +153,4 @@ def test_format_1_still_opens():
         assert db.sense("bug.n.spectral4.03").members[2] == ("virus", 0.6, 3.5, "equivalence")
         assert len(db.tree("bug", "n").children) == 2
         assert db.paraphrases("bug", "n")[0].score == 4.61237
+        assert "insects" in [substitute.text for substitute in db.substitutes("bugs", "n")]
