@@ -23,6 +23,10 @@ Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 _BATCH_TOKENS = 1024
 _CONNECT_SECONDS = 8
 _FOLDER_LAYOUT = "tokenizer.json, and model.onnx or onnx/model.onnx"
+_OFFLINE_ADVICE = (
+    "To work offline, give --embeddings a file of word vectors or a folder that holds "
+    f"{_FOLDER_LAYOUT}; or set HF_HOME to a copy of a Hugging Face cache that has the model"
+)
 
 
 class Encoder:
@@ -34,15 +38,9 @@ class Encoder:
 
     def __init__(self, name_or_folder: str | Path = DEFAULT_ENCODER, *, threads: int = 0) -> None:
         self.model_file, tokenizer_file = model_files(name_or_folder)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 4
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             self.tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
-            self._session = onnxruntime.InferenceSession(
-                str(self.model_file), options, providers=["CPUExecutionProvider"]
-            )
+            self._session = open_session(self.model_file, threads)
             self._input_names = [node.name for node in self._session.get_inputs()]
             self.dimensions: int = self._pool([self.tokenize("a").ids]).shape[1]
         except Exception as error:  # Neither library has a base class for its errors.
@@ -89,6 +87,15 @@ class Encoder:
         return pooled
 
 
+def open_session(model: Path | bytes, threads: int = 0) -> Any:
+    """An ONNX model, ready to run on the CPU. `threads=0` uses every core."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
 def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
     """Rows of one length. They need no padding, so a text's vector never depends on its batch."""
     by_length = defaultdict(list)
@@ -104,7 +111,10 @@ def model_files(name_or_folder: str | Path) -> tuple[Path, Path]:
     """The files of the model and of its tokenizer, downloaded if need be."""
     folder = Path(name_or_folder)
     if isinstance(name_or_folder, str) and not folder.is_dir():
-        return _fetch(name_or_folder, "onnx/model.onnx"), _fetch(name_or_folder, "tokenizer.json")
+        return (
+            fetch(name_or_folder, "onnx/model.onnx", _OFFLINE_ADVICE),
+            fetch(name_or_folder, "tokenizer.json", _OFFLINE_ADVICE),
+        )
     tokenizer = folder / "tokenizer.json"
     for model in (folder / "model.onnx", folder / "onnx" / "model.onnx"):
         if model.is_file() and tokenizer.is_file():
@@ -112,7 +122,8 @@ def model_files(name_or_folder: str | Path) -> tuple[Path, Path]:
     raise InputError(f"{folder}: expected a folder that holds {_FOLDER_LAYOUT}")
 
 
-def _fetch(name: str, file: str) -> Path:
+def fetch(name: str, file: str, advice: str) -> Path:
+    """One file of a model on huggingface.co. `advice` tells a user without a network what to do."""
     import huggingface_hub as hub  # Slow to import, and a folder does not need it.
 
     try:
@@ -124,8 +135,4 @@ def _fetch(name: str, file: str) -> Path:
         return Path(hub.hf_hub_download(name, file))
     except Exception as error:  # The hub passes on the errors of its HTTP client.
         cause = str(error).partition("\n")[0] or type(error).__name__
-        raise InputError(
-            f"cannot download the encoder {name} ({cause}). To work offline, give --embeddings "
-            f"a file of word vectors or a folder that holds {_FOLDER_LAYOUT}; "
-            "or set HF_HOME to a copy of a Hugging Face cache that has the model"
-        ) from error
+        raise InputError(f"cannot download {name} ({cause}). {advice}") from error

@@ -205,5 +205,5 @@ def test_without_a_network_the_error_names_the_way_round(tmp_path):
             text=True,
             timeout=120,
         )
-    assert "cannot download the encoder" in result.stderr
+    assert f"cannot download {DEFAULT_ENCODER}" in result.stderr
     assert "--embeddings" in result.stderr

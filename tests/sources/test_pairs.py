@@ -154,12 +154,12 @@ def test_ppdb_2_gives_scores_labels_and_the_heuristic(read):
 
 def test_ppdb_1_names_its_features_otherwise(read):
     features = (
-        "RarityPenalty=0.1 p(LHS|e)=8 p(LHS|f)=2 p(e|f)=-0.01 p(e|f,LHS)=1 p(f|e)=3 p(f|e,LHS)=4"
+        "RarityPenalty=0.1 p(LHS|e)=3 p(LHS|f)=2 p(e|f)=-0.01 p(e|f,LHS)=1 p(f|e)=3 p(f|e,LHS)=4"
     )
     pairs, _ = read(f"[VP] ||| give up ||| quit ||| {features} ||| 0-0 1-0\n")
     assert rows(pairs) == [("give up", "quit", "v", None, None)]
     assert pairs.probability[0] == 1
-    assert pairs.cost[0] == pytest.approx(7.99 + 0.3 * 10 + 10)
+    assert pairs.cost[0] == pytest.approx(7.99 + 0.3 * 5 + 10)
 
 
 def test_phrasal_tags_map_to_parts_of_speech(read):
@@ -189,6 +189,11 @@ def test_an_implausible_tag_is_dropped_but_never_its_pair(read):
             ("telephone", "phone", "n", 4.0, "equivalence"),
         ]
         assert tally.skipped == {"implausible tag": 2}
+
+
+def test_a_tag_must_suit_the_paraphrase_too(read):
+    pairs, _ = read(rule("VBD", "knew", "what").replace("(LHS|e2)=1.5", "(LHS|e2)=11.3"))
+    assert rows(pairs) == [("knew", "what", None, 3.5, "equivalence")]
 
 
 def test_entailment_labels_apply_either_way_round(read):

@@ -14,7 +14,8 @@ from sensedb_build.sources.vocabulary import PROBLEMS, Vocabulary, pos_of_ppdb_t
 from sensedb_build.tables import UNKNOWN, Tally
 from sensedb_build.workers import in_threads
 
-# A tag is implausible when the phrase bears it less than once in 50 times.
+# A tag is implausible when a side bears it less than once in 50 times. Both sides are judged,
+# since a row also stands for its mirror image.
 MAX_TAG_COST = math.log(50)
 
 _BAD_LABEL = -2
@@ -81,7 +82,8 @@ def _records(block: bytes, scan: scanner.Scan, fields: dict[str, tuple[int, Span
     records["independent"] = features["independent"].clip(0, 1)
     # Rounding leaves some of PPDB 1.0's negative logs just under zero.
     records["probability"] = np.exp(-features["forward"].clip(min=0))
-    records["implausible"] = features["phrase_tag"] > MAX_TAG_COST
+    tag_cost = np.fmax(features["phrase_tag"], features["paraphrase_tag"])
+    records["implausible"] = tag_cost > MAX_TAG_COST
     return records
 
 
