@@ -13,10 +13,11 @@ from sensedb_build.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 # People draw finer lines among words that are all alike, but only so fine.
-BASE_BAR, BAR_SLOPE, HIGHEST_BAR = 0.21, 0.6, 0.55
+BASE_BAR, BAR_SLOPE, HIGHEST_BAR = 0.2, 0.6, 0.55
 MAX_SWEEPS = 10
-# The weights of a word's mean probability with a sense, and of the log of the sense's size.
-CALIBRATION = (12.0, 0.5)
+FEW_SENSES = 5
+NO_DISTANCE = 0.41  # senses whose words are this likely to belong together read as one
+MEMBERSHIP_SLOPE = 11.0  # log odds for each unit of mean gain; fitted by maximum likelihood
 
 
 def bars(probabilities: Floats) -> Floats:
@@ -32,6 +33,12 @@ def pair_gains(probabilities: Floats) -> Floats:
     others = 1 - np.eye(probabilities.shape[1], dtype=np.float32)
     gains: Floats = (probabilities - bars(probabilities)[:, None, None]) * others
     return gains
+
+
+def pair_distances(probabilities: Floats) -> Floats:
+    """(sets, n, n): how far apart two words are, for `absorb_weak`."""
+    distances: Floats = np.log(NO_DISTANCE / np.maximum(probabilities, 1e-4))
+    return distances
 
 
 @jit
@@ -67,28 +74,41 @@ def refine(gains: Floats, labels: Ints) -> None:
 
 
 @jit
-def absorb_weak(gains: Floats, support: Floats, labels: Ints) -> None:
-    """Dissolve, in place and weakest first, senses whose words' `support` is below 1 in all."""
+def absorb_weak(distances: Floats, support: Floats, labels: Ints) -> None:
+    """Dissolve, in place and weakest first, the senses that are too slight to stand apart.
+
+    A sense stands if its words' `support`, times its mean distance from the nearest sense,
+    is at least 1, or more where senses are many. So one strong word far from the rest survives,
+    and a near-duplicate does not.
+    """
     n = len(labels)
     for _ in range(n):
         sizes = count_labels(labels)
-        totals = np.zeros(len(sizes), np.float32)
+        k = len(sizes)
+        sums = sum_rows(distances, labels, k)
+        between, totals = np.zeros((k, k), np.float32), np.zeros(k, np.float32)
         for i in range(n):
-            totals[labels[i]] -= support[i]
-        weakest = largest(totals)
-        if len(sizes) == 1 or totals[weakest] <= -1:
+            totals[labels[i]] += support[i]
+            for other in range(k):
+                between[labels[i], other] += sums[other, i] / (sizes[labels[i]] * sizes[other])
+        weakest, least = -1, max(k / FEW_SENSES, 1.0) ** 2
+        for sense in range(k):
+            for other in range(k):
+                strength = totals[sense] * max(between[sense, other], 1e-3)
+                if other != sense and strength < least:
+                    weakest, least = sense, strength
+        if weakest < 0:
             break
-        sums = sum_rows(gains, labels, len(sizes))
         for i in range(n):
             if labels[i] == weakest:
-                for sense in range(len(sizes)):
-                    totals[sense] = -np.inf if sense == weakest else sums[sense, i] / sizes[sense]
+                for sense in range(k):
+                    totals[sense] = -np.inf if sense == weakest else -sums[sense, i] / sizes[sense]
                 labels[i] = largest(totals)
         _close_gaps(labels)
 
 
 @jit
-def calibrated_memberships(gains: Floats, labels: Ints, weights: tuple[float, float]) -> Floats:
+def calibrated_memberships(gains: Floats, labels: Ints) -> Floats:
     """(n, senses): p(sense | word), from the word's mean gain with the sense's other words."""
     sizes = count_labels(labels)
     sums = sum_rows(gains, labels, len(sizes))
@@ -97,9 +117,7 @@ def calibrated_memberships(gains: Floats, labels: Ints, weights: tuple[float, fl
         row = memberships[i]
         for sense in range(len(sizes)):
             others = max(sizes[sense] - (sense == labels[i]), 1.0)
-            row[sense] = math.exp(
-                weights[0] * sums[sense, i] / others + weights[1] * math.log(others)
-            )
+            row[sense] = math.exp(MEMBERSHIP_SLOPE * sums[sense, i] / others)
         # A word's own sense stays its likeliest.
         row[labels[i]] = max(row[labels[i]], row[largest(row)] * 1.001)
     normalize_rows(memberships)

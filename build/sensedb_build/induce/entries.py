@@ -8,7 +8,7 @@ import numpy as np
 from sensedb.labels import EXCLUSION
 from sensedb_build.induce.grouping import Grouping
 from sensedb_build.induce.methods import other_granularities
-from sensedb_build.induce.records import CHOSEN, COARSER, FINER, Records, record
+from sensedb_build.induce.records import CHOSEN, COARSER, FINER, SPECTRAL_SLOTS, Records
 from sensedb_build.induce.settings import ClusterSettings
 from sensedb_build.induce.tail import nearest_senses
 from sensedb_build.induce.worth import importance, support
@@ -39,18 +39,20 @@ def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSe
         is_good = is_usable & (graph.score[run] >= settings.min_clustered_score)
         sizes = np.minimum(sizes, np.maximum(_count(is_good, starts), 1))
     nearest = np.full(len(is_usable), UNKNOWN, np.int32)
-    parts = []
+    clusterings, clusters, memberships = [], [], []
     for n, indices in equal_sizes(sizes):
-        part, rows, senses = _induce_stack(
+        records, rows, senses = _induce_stack(
             graph, evidence, entries.start + indices, counts[indices], n, settings
         )
         nearest[rows - starts[0]] = senses
-        parts.append(part)
+        clusterings.append(records.clusterings())
+        clusters.append(records.clusters())
+        memberships.append(records.memberships())
     return Senses(
         entries,
-        _join(Clusterings, [part.clusterings for part in parts]),
-        _join(Clusters, [part.clusters for part in parts]),
-        _join(Memberships, [part.memberships for part in parts]),
+        _join(Clusterings, clusterings),
+        _join(Clusters, clusters),
+        _join(Memberships, memberships),
         nearest,
     )
 
@@ -64,29 +66,21 @@ def _induce_stack(
     graph: Graph, evidence: Evidence, entries: Ints, counts: Ints, n: int, settings: ClusterSettings
 ) -> tuple[Records, Ints, Ints]:
     """The tables, then the entries' `counts` usable graph rows and each one's default sense."""
-    ranks = np.tile(np.arange(n), (len(entries), 1))
-    rows = graph.starts[entries, None] + ranks
+    rows = graph.starts[entries, None] + np.arange(n)
     stack = Stack(graph.entry_term[entries], graph.entry_pos[entries], graph.term[rows])
     grouping = Grouping(graph, evidence, stack, settings.plan)
 
-    spectral = np.zeros((len(entries), 3, n, n), np.float32)
-    spectral[:, CHOSEN] = grouping.spectral(support(graph, evidence, rows))
+    scores = graph.score[rows]
+    spectral = np.zeros((len(entries), len(SPECTRAL_SLOTS), n, n), np.float32)
+    spectral[:, CHOSEN] = grouping.spectral(support(scores))
     if settings.common_zipf is not None:
-        for s in np.flatnonzero(evidence.zipf[stack.targets] >= settings.common_zipf):
-            k = np.count_nonzero(spectral[s, CHOSEN].any(axis=0))
+        for s in np.flatnonzero(evidence.zipf[stack.targets] >= settings.common_zipf).tolist():
+            k = int(np.count_nonzero(spectral[s, CHOSEN].any(axis=0)))
             others = other_granularities(grouping.affinity(s), k)
             for slot, memberships in zip((COARSER, FINER), others, strict=True):
                 spectral[s, slot, :, : memberships.shape[1]] = memberships
-    weights = importance(graph, evidence, rows)
-    records = record(
-        entries,
-        ranks,
-        weights,
-        grouping.hgfc(),
-        spectral,
-        settings.plan.method,
-        settings.tree_levels,
-    )
+    weights = importance(scores, evidence.zipf[stack.members])
+    records = Records(entries, weights, grouping.hgfc(), spectral, settings)
 
     senses = records.default.argmax(axis=2).ravel()
     owners = np.repeat(np.arange(len(entries)), counts - n)

@@ -6,8 +6,9 @@ import numpy as np
 
 from sensedb_build.cluster.paper import choose_hgfc, choose_spectral
 from sensedb_build.cluster.spectral import self_tuning_affinity
-from sensedb_build.induce.methods import Trees, affinity, learned_hgfc, learned_spectral
+from sensedb_build.induce.methods import affinity, learned_hgfc, learned_spectral
 from sensedb_build.induce.settings import ClusterSettings, Plan, Similarity
+from sensedb_build.induce.trees import Trees
 from sensedb_build.similarity import paper
 from sensedb_build.similarity.learned import same_sense
 from sensedb_build.similarity.learned_space import SetVectors, set_vectors

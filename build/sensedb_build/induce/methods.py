@@ -3,23 +3,22 @@
 Results are padded with zeros to a common number of clusters.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from sensedb_build.cluster.hgfc import hgfc, nested_memberships
 from sensedb_build.cluster.memberships import best_labels
 from sensedb_build.cluster.spectral import partition, soft_memberships, spectral_embedding
 from sensedb_build.induce.agreement import (
-    CALIBRATION,
     absorb_weak,
     agreement,
     calibrated_memberships,
+    pair_distances,
     pair_gains,
     refine,
 )
+from sensedb_build.induce.trees import Trees
 from sensedb_build.jit import jit
-from sensedb_build.tables import UNKNOWN, Floats, Ints
+from sensedb_build.tables import Floats, Ints
 
 SHARPNESS = 3  # a power: the many unlikely pairs would otherwise outweigh the few likely ones
 MAX_K = 32
@@ -27,32 +26,15 @@ PATIENCE = 2  # values of k to try beyond the best so far
 LEAST_LEAVES, MOST_LEAVES, LEAVES_PER_WORD = 12, 64, 0.4
 
 
-class Trees(NamedTuple):
-    """An HGFC tree for each set. Its root is repeated to fill the levels."""
-
-    leaves: Floats  # (sets, n, clusters) p(leaf | word)
-    parents: Ints  # (sets, levels, clusters) in the next level; UNKNOWN for the root and padding
-    sizes: Ints  # (sets, levels) clusters at each level; 0 above the root
-    chosen: Ints  # (sets,) a level
-
-    @classmethod
-    def empty(cls, sets: int, n: int, width: int) -> "Trees":
-        return cls(
-            np.zeros((sets, n, width), np.float32),
-            np.full((sets, width, width), UNKNOWN, np.int32),
-            np.zeros((sets, width), np.int32),
-            np.zeros(sets, np.int32),
-        )
-
-
 def affinity(probabilities: Floats) -> Floats:
     return probabilities**SHARPNESS
 
 
 def learned_spectral(graphs: Floats, probabilities: Floats, support: Floats) -> Floats:
-    """(sets, n, n): calibrated memberships. A sense's words have a `support` of 1 or more."""
+    """(sets, n, n): calibrated memberships. See `absorb_weak` for `support`."""
     memberships = np.zeros_like(graphs)
-    _spectral(affinity(graphs), pair_gains(probabilities), support, CALIBRATION, memberships)
+    gains, distances = pair_gains(probabilities), pair_distances(probabilities)
+    _spectral(affinity(graphs), gains, distances, support, memberships)
     return memberships
 
 
@@ -76,7 +58,11 @@ def other_granularities(graph: Floats, k: int) -> list[Floats]:
 
 @jit
 def _spectral(
-    graphs: Floats, gains: Floats, support: Floats, calibration: tuple[float, float], out: Floats
+    graphs: Floats,
+    gains: Floats,
+    distances: Floats,
+    support: Floats,
+    out: Floats,
 ) -> None:
     sets, n, _ = graphs.shape
     for s in range(sets):
@@ -93,8 +79,8 @@ def _spectral(
                 elif k >= best_k + PATIENCE:
                     break
         refine(gains[s], chosen)
-        absorb_weak(gains[s], support[s], chosen)
-        memberships = calibrated_memberships(gains[s], chosen, calibration)
+        absorb_weak(distances[s], support[s], chosen)
+        memberships = calibrated_memberships(gains[s], chosen)
         for i in range(n):
             for sense in range(memberships.shape[1]):
                 out[s, i, sense] = memberships[i, sense]

@@ -1,164 +1,124 @@
-"""From a stack's padded clusterings to the rows of `tables.Senses`."""
+"""From a stack's padded clusterings to the rows of `tables.Senses`.
 
-from typing import NamedTuple, TypeVar
+Each set has a slot for every HGFC level, finest first, and then three for spectral clusterings.
+A slot or a cluster that the set does not use has no weight.
+"""
 
 import numpy as np
 
 from sensedb.labels import METHODS
 from sensedb.packing import SHARE_UNITS
-from sensedb_build.induce.methods import Trees
-from sensedb_build.tables import (
-    UNKNOWN,
-    Clusterings,
-    Clusters,
-    Floats,
-    Ints,
-    Memberships,
-)
+from sensedb_build.induce.settings import ClusterSettings
+from sensedb_build.induce.trees import Trees, sum_columns
+from sensedb_build.tables import UNKNOWN, Clusterings, Clusters, Floats, Ints, Memberships
 
 LEAST_MEMBERSHIP = 0.2
-COARSER, CHOSEN, FINER = range(3)  # the spectral clusterings of a set
-
-Array = TypeVar("Array", Floats, Ints)
-
-
-class Records(NamedTuple):
-    """The tables of one stack."""
-
-    clusterings: Clusterings
-    clusters: Clusters
-    memberships: Memberships
-    default: Floats  # (sets, n, senses) the default clustering's units, senses in stored order
+SPECTRAL_SLOTS = COARSER, CHOSEN, FINER = range(3)
+_IMPORTANCE_STEPS = 1024
 
 
-def to_units(memberships: Floats) -> Ints:
+def to_units(memberships: Floats) -> Floats:
     """Round (..., clusters) to whole units, without the faint ones. Rows of zeros stay so."""
     best = memberships.argmax(axis=-1)[..., None]
     highest = np.take_along_axis(memberships, best, -1)
-    kept = np.where(memberships >= np.minimum(highest, LEAST_MEMBERSHIP), memberships, 0)
+    kept = memberships * (memberships >= np.minimum(highest, LEAST_MEMBERSHIP))
     # A running sum, unlike numpy's pairwise one, rounds the same however wide the padding is.
-    totals = np.maximum(kept.cumsum(axis=-1)[..., -1:], 1e-9)
-    units: Ints = (kept / totals * SHARE_UNITS).astype(np.int16)
+    units: Floats = np.floor(kept / np.maximum(kept.cumsum(axis=-1)[..., -1:], 1e-9) * SHARE_UNITS)
     remainder = (SHARE_UNITS - units.sum(axis=-1, keepdims=True)) * (highest > 0)
     np.put_along_axis(units, best, np.take_along_axis(units, best, -1) + remainder, -1)
     return units
 
 
-def ancestry(trees: Trees) -> Ints:
-    """(sets, levels, leaves): each leaf's cluster at each level, or UNKNOWN."""
-    levels = np.count_nonzero(trees.sizes.any(axis=0))
-    leaves = np.arange(trees.parents.shape[2])
-    ancestors = [np.where(leaves < trees.sizes[:, :1], leaves, UNKNOWN)]
-    for level in range(levels - 1):
-        parents = np.take_along_axis(trees.parents[:, level], ancestors[-1], 1)
-        ancestors.append(np.where(ancestors[-1] == UNKNOWN, UNKNOWN, parents))
-    return np.stack(ancestors, axis=1)
+class Records:
+    """`importance` is (sets, n), and `spectral` is (sets, SPECTRAL_SLOTS, n, n)."""
 
+    def __init__(
+        self,
+        entries: Ints,
+        importance: Floats,
+        trees: Trees,
+        spectral: Floats,
+        settings: ClusterSettings,
+    ) -> None:
+        self._entries = entries
+        ancestors, chosen = trees.kept_levels(settings.tree_levels)
+        sets, self._levels, leaves = ancestors.shape
+        width = max(leaves, int(np.count_nonzero(spectral.any(axis=(0, 1, 2)))))
+        leaf_units = to_units(trees.leaves)
 
-def sum_columns(values: Floats | Ints, groups: Ints) -> Floats:
-    """Add the columns of (sets, rows, k) by their groups, (sets, k). Whole numbers stay exact."""
-    is_in = groups[:, :, None] == np.arange(groups.shape[1])
-    sums: Floats = values.astype(np.float32) @ is_in.astype(np.float32)
-    return sums
+        # Memberships are stored for these slots; the tree's other levels are their sums.
+        self._stored = np.array([0, *(self._levels + slot for slot in SPECTRAL_SLOTS)])
+        self._units = np.zeros((sets, len(self._stored), spectral.shape[2], width), np.float32)
+        self._units[:, 0, :, :leaves] = sum_columns(leaf_units, ancestors[:, 0])
+        self._units[:, 1:] = to_units(spectral[..., :width])
 
+        # The spare last column takes the writes of the padding.
+        self._parents = np.full((sets, self._levels + len(SPECTRAL_SLOTS), width + 1), UNKNOWN)
+        below_top = self._parents[:, : self._levels - 1]
+        np.put_along_axis(below_top, ancestors[:, :-1], ancestors[:, 1:], 2)
 
-def record(
-    entries: Ints,
-    ranks: Ints,
-    importance: Floats,
-    trees: Trees,
-    spectral: Floats,
-    method: str,
-    tree_levels: int | None,
-) -> Records:
-    """`ranks` and `importance` are (sets, n); `spectral` is (sets, 3, n, clusters)."""
-    sets = np.arange(len(entries))
-    width = max(trees.sizes.max(), np.count_nonzero(spectral.any(axis=(0, 1, 2))))
-    ancestors, chosen = _kept_levels(trees, tree_levels)
-    ancestors = _fit(ancestors, width, UNKNOWN)
-    levels = ancestors.shape[1]
+        self._weights = self._weigh(importance)
+        self._order = np.argsort(-self._weights, axis=2, kind="stable")
+        self._cluster_numbers = self._order.argsort(axis=2)
+        self._sizes = np.count_nonzero(self._weights, axis=2)
+        self._slot_numbers = np.cumsum(self._sizes > 0, axis=1) - 1
 
-    leaves = sum_columns(to_units(_fit(trees.leaves, width, 0)), ancestors[:, 0])
-    spectral_units = to_units(_fit(spectral, width, 0))
-    units = np.concatenate([leaves[:, None], spectral_units], axis=1, dtype=np.float32)
-    # Stored leaves may be the tree's inner clusters, so follow the ancestors from there.
-    parents = np.full((len(entries), levels + 3, width + 1), UNKNOWN)
-    np.put_along_axis(parents[:, : levels - 1], ancestors[:, :-1], ancestors[:, 1:], 2)
-    parents = parents[:, :, :width]
+        each = np.arange(sets)
+        default = np.zeros_like(self._units[:, 0])
+        if settings.plan.method == "hgfc":
+            self._default_slot = chosen
+            default[:, :, :leaves] = sum_columns(leaf_units, ancestors[each, chosen])
+        else:
+            self._default_slot = np.full(sets, self._levels + CHOSEN)
+            default[:] = self._units[:, 1 + CHOSEN]
+        # (sets, n, senses): the default clustering's units, with the senses as they are numbered.
+        self.default = np.take_along_axis(default, self._order[each, self._default_slot, None], 2)
 
-    # Whole numbers add up the same in any order, which keeps ties between senses stable.
-    shares = np.ceil(importance / importance.max(axis=1, keepdims=True) * 1024)
-    flat = (shares[:, None, None, :].astype(np.float64) @ units)[:, :, 0]
-    weights = np.concatenate([np.zeros((len(entries), levels - 1, width)), flat], axis=1)
-    weights[:, 0], weights[:, 1:levels] = flat[:, 0], 0
-    for level in range(levels - 1):
-        owner, child = np.nonzero(parents[:, level] != UNKNOWN)
-        cells = owner, level + 1, parents[owner, level, child]
-        np.add.at(weights, cells, weights[owner, level, child])
-    weights /= SHARE_UNITS * shares.sum(axis=1, dtype=np.float64)[:, None, None]
+    def clusterings(self) -> Clusterings:
+        owner, slot = np.nonzero(self._sizes)
+        return Clusterings(
+            self._entries[owner],
+            self._slot_numbers[owner, slot],
+            np.where(slot < self._levels, METHODS.index("hgfc"), METHODS.index("spectral")),
+            self._sizes[owner, slot],
+            slot == self._default_slot[owner],
+        )
 
-    order = np.argsort(-weights, axis=2, kind="stable")
-    numbers = order.argsort(axis=2)
-    sizes = np.count_nonzero(weights, axis=2)
-    slots = np.cumsum(sizes > 0, axis=1) - 1
-    default = chosen if method == "hgfc" else np.full(len(entries), levels + CHOSEN)
+    def clusters(self) -> Clusters:
+        owner, slot, number = np.nonzero(np.arange(self._order.shape[2]) < self._sizes[:, :, None])
+        cluster = self._order[owner, slot, number]
+        parent = self._parents[owner, slot, cluster]
+        parent_number = self._cluster_numbers[owner, np.minimum(slot + 1, self._levels), parent]
+        return Clusters(
+            self._entries[owner],
+            self._slot_numbers[owner, slot],
+            number,
+            np.where(parent == UNKNOWN, UNKNOWN, parent_number),
+            self._weights[owner, slot, cluster].astype(np.float32),
+        )
 
-    owner, slot = np.nonzero(sizes)
-    methods = np.where(slot < levels, METHODS.index("hgfc"), METHODS.index("spectral"))
-    clusterings = Clusterings(
-        entries[owner], slots[owner, slot], methods, sizes[owner, slot], slot == default[owner]
-    )
+    def memberships(self) -> Memberships:
+        order = self._order[:, self._stored, :, None]
+        units = np.take_along_axis(self._units.transpose(0, 1, 3, 2), order, 2)
+        owner, stored, number, rank = np.nonzero(units)
+        return Memberships(
+            self._entries[owner],
+            self._slot_numbers[owner, self._stored[stored]],
+            number,
+            rank,
+            units[owner, stored, number, rank].astype(np.int16),
+        )
 
-    owner, slot, number = np.nonzero(np.arange(width) < sizes[:, :, None])
-    cluster = order[owner, slot, number]
-    parent = parents[owner, slot, cluster]
-    above = numbers[owner, np.minimum(slot + 1, levels), parent]
-    clusters = Clusters(
-        entries[owner],
-        slots[owner, slot],
-        number,
-        np.where(parent == UNKNOWN, UNKNOWN, above),
-        weights[owner, slot, cluster].astype(np.float32),
-    )
-
-    stored = np.array([0, levels, levels + 1, levels + 2])
-    ordered = units.transpose(0, 1, 3, 2)[
-        sets[:, None, None], np.arange(4)[:, None], order[:, stored]
-    ]
-    owner, which, number, word = np.nonzero(ordered)
-    memberships = Memberships(
-        entries[owner],
-        slots[owner, stored[which]],
-        number,
-        ranks[owner, word],
-        ordered[owner, which, number, word].astype(np.int16),
-    )
-
-    if method == "hgfc":
-        above = ancestors[sets, chosen]
-        groups = np.where(above == UNKNOWN, UNKNOWN, numbers[sets[:, None], chosen[:, None], above])
-        senses = sum_columns(to_units(_fit(trees.leaves, width, 0)), groups)
-    else:
-        senses = ordered[:, 1 + CHOSEN].transpose(0, 2, 1)
-    return Records(clusterings, clusters, memberships, senses)
-
-
-def _kept_levels(trees: Trees, limit: int | None) -> tuple[Ints, Ints]:
-    """The ancestors at the root and the levels nearest the chosen one, and that one's place."""
-    ancestors = ancestry(trees)
-    if limit is None or limit >= ancestors.shape[1]:
-        return ancestors, trees.chosen
-    level = np.arange(ancestors.shape[1])
-    root = np.count_nonzero(trees.sizes, axis=1)[:, None] - 1
-    distance = np.abs(level - trees.chosen[:, None])
-    priority = np.where(level == root, 0, np.where(level > root, len(level) + level, distance))
-    kept = np.sort(priority.argsort(axis=1, kind="stable")[:, :limit], axis=1)
-    chosen = (kept == trees.chosen[:, None]).argmax(axis=1)
-    return np.take_along_axis(ancestors, kept[:, :, None], 1), chosen
-
-
-def _fit(values: Array, width: int, padding: int) -> Array:
-    """Cut or pad the last axis."""
-    fitted = np.full((*values.shape[:-1], width), padding, values.dtype)
-    fitted[..., : values.shape[-1]] = values[..., :width]
-    return fitted
+    def _weigh(self, importance: Floats) -> Floats:
+        """(sets, slots, clusters): each cluster's share of its set's importance."""
+        # Whole numbers add up the same in any order, which keeps ties between senses stable.
+        steps = np.ceil(importance / importance.max(axis=1, keepdims=True) * _IMPORTANCE_STEPS)
+        steps = steps.astype(np.float64)
+        weights = np.zeros(self._parents[:, :, :-1].shape)
+        weights[:, self._stored] = (steps[:, None, None] @ self._units)[:, :, 0]
+        for level in range(self._levels - 1):
+            owner, child = np.nonzero(self._parents[:, level] != UNKNOWN)
+            parents = owner, level + 1, self._parents[owner, level, child]
+            np.add.at(weights, parents, weights[owner, level, child])
+        shares: Floats = weights / (SHARE_UNITS * steps.sum(axis=1))[:, None, None]
+        return shares

@@ -12,9 +12,9 @@ from sensedb_build.annotate import Rater
 from sensedb_build.cluster.memberships import near_best
 from sensedb_build.evidence import gather_evidence
 from sensedb_build.induce.grouping import Grouping, check_sources
-from sensedb_build.induce.records import ancestry, sum_columns
 from sensedb_build.induce.settings import MAX_CLUSTERED, ClusterSettings, Plan
 from sensedb_build.induce.tail import nearest_senses
+from sensedb_build.induce.trees import sum_columns
 from sensedb_build.similarity.rated import rated_graph
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.sources import embed, read_alignments
@@ -92,10 +92,12 @@ def _memberships(grouping: Grouping, plan: Plan) -> Floats:
     memberships: Floats
     if plan.method == "spectral":
         # Without scores, every candidate is taken to be worth a sense of its own.
-        memberships = grouping.spectral(np.ones(grouping.similarity.shape[:2], np.float32))[0]
+        memberships = grouping.spectral(np.full(grouping.similarity.shape[:2], np.inf, np.float32))[
+            0
+        ]
     elif grouping.is_learned:
         trees = grouping.hgfc()
-        memberships = sum_columns(trees.leaves, ancestry(trees)[:, trees.chosen[0]])[0]
+        memberships = sum_columns(trees.leaves, trees.ancestors()[:, trees.chosen[0]])[0]
     else:
         memberships = grouping.hgfc_product(0)
     return memberships

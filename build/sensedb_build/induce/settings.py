@@ -44,15 +44,15 @@ class ClusterSettings(BaseModel):
     """The similarity that chooses the number of senses; by default the same one."""
     entailment: bool | None = None
     """Multiply the similarity by 1 - p(independent)."""
-    max_clustered: int = Field(30, ge=1, le=MAX_CLUSTERED)
+    max_clustered: int = Field(default=30, ge=1, le=MAX_CLUSTERED)
     """How many of an entry's best paraphrases to cluster. The rest join their nearest sense."""
-    min_clustered_score: float | None = Field(None, allow_inf_nan=False)
+    min_clustered_score: float | None = Field(default=None, allow_inf_nan=False)
     """Paraphrases that score less only join their nearest sense, but for an entry's best."""
-    tree_levels: int | None = Field(None, ge=2)
+    tree_levels: int | None = Field(default=None, ge=2)
     """Store at most this many levels of each HGFC tree, the chosen one and the root among them."""
-    common_zipf: float | None = Field(None, allow_inf_nan=False)
+    common_zipf: float | None = Field(default=None, allow_inf_nan=False)
     """Words of this Zipf frequency or more also get a coarser and a finer spectral k."""
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """The seed of the build's random choices. Clustering itself makes none."""
 
     @property

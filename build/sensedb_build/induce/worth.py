@@ -1,19 +1,30 @@
-"""How much each paraphrase counts towards its sense. `rows` are graph rows, (sets, n)."""
+"""How much each clustered paraphrase counts for its sense. Arrays are (sets, n)."""
 
 import numpy as np
-from scipy.special import expit
 
-from sensedb_build.tables import Evidence, Floats, Graph, Ints
+from sensedb_build.tables import Floats
+
+SCORE_STEP = 0.5  # a paraphrase that scores this much higher counts e times as much
+LEAST_LOG_SHARE = -2.5  # so that the many weak paraphrases of a rare sense still add up
+SUPPORT = 12.0
+FREQUENCY_WEIGHT, HIGHEST_ZIPF = 0.3, 5.0
 
 
-def support(graph: Graph, evidence: Evidence, rows: Ints) -> Floats:
-    """A sense stands if its words' support adds up to 1."""
-    values: Floats = 1.5 * expit((graph.score[rows] - 3) / 0.4)
+def support(scores: Floats) -> Floats:
+    """What a word lends its sense against `absorb_weak`. A long list asks more of a sense."""
+    shares = _merit(scores)
+    values: Floats = shares / shares.sum(axis=1, keepdims=True) * (SUPPORT * scores.shape[1] ** 0.5)
     return values
 
 
-def importance(graph: Graph, evidence: Evidence, rows: Ints) -> Floats:
-    """A sense's weight is its share of its entry's importance."""
-    scores = graph.score[rows]
-    values: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+def importance(scores: Floats, zipf: Floats) -> Floats:
+    """A sense's weight is its share of this: a common sense has good and common paraphrases."""
+    values: Floats = _merit(scores) * np.exp(FREQUENCY_WEIGHT * np.minimum(zipf, HIGHEST_ZIPF))
     return values
+
+
+def _merit(scores: Floats) -> Floats:
+    """Relative to the entry's best, since tables differ in how they score."""
+    behind = (scores - scores.max(axis=1, keepdims=True)) / SCORE_STEP
+    merit: Floats = np.exp(np.maximum(behind, LEAST_LOG_SHARE))
+    return merit
