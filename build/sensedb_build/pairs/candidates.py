@@ -1,11 +1,11 @@
 """Collects a build's candidates from its pair lists, its alignments and the lexicon."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
 from sensedb.errors import UsageError
-from sensedb.labels import PARTS_OF_SPEECH
+from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb_build.lexicon import load_lexicon
 from sensedb_build.pairs.clean import clean
 from sensedb_build.pairs.fold import fold
@@ -15,7 +15,7 @@ from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.tables import Graph, Pairs, Tally, Translations
 
 
-def wordnet_synonyms() -> Pairs:
+def _wordnet_pairs() -> Pairs:
     lexicon = load_lexicon()
     terms = sorted(lexicon.all_lemmas())
     id_of = {text: index for index, text in enumerate(terms)}
@@ -24,8 +24,20 @@ def wordnet_synonyms() -> Pairs:
         for members, pos in zip(lexicon.members, lexicon.synset_pos, strict=True)
         for first, second in combinations(members, 2)
     ]
+    synonym_count = len(rows)
+    rows += [
+        (id_of[first], id_of[second], PARTS_OF_SPEECH.index(pos))
+        for members, pos, opposites in zip(
+            lexicon.members, lexicon.synset_pos, lexicon.opposites, strict=True
+        )
+        for opposite in opposites
+        for first, second in product(members, lexicon.members[opposite])
+        if second in lexicon.antonyms(first)
+    ]
     left, right, pos = np.array(rows).T
-    return unscored_pairs(terms, left, right, pos, "wordnet")
+    pairs = unscored_pairs(terms, left, right, pos, "wordnet")
+    pairs.relation[synonym_count:] = EXCLUSION
+    return pairs
 
 
 def collect(
@@ -41,6 +53,6 @@ def collect(
             raise UsageError("pivoting needs alignments: give --alignments FILE")
         parts.append(pivot(translations))
     if settings.wordnet_synonyms:
-        parts.append(wordnet_synonyms())
+        parts.append(_wordnet_pairs())
     graph = fold(join(parts), tally)
     return clean(graph, tally) if settings.clean else graph

@@ -59,5 +59,9 @@ def clean(graph: Graph, tally: Tally) -> Graph:
     entries = graph.row_entry
     word, pos = graph.entry_term[entries], graph.entry_pos[entries]
     keep = attested[word, pos] & attested[graph.term, pos]
+    # A name has no senses, only other names; the rest is confusion with a common word.
+    is_name = np.array([text in lexicon.names for text in graph.terms], bool)
+    for row in np.flatnonzero(keep & (is_name[word] | is_name[graph.term])).tolist():
+        keep[row] = graph.terms[graph.term[row]] in lexicon.synonyms(graph.terms[word[row]])
     tally.skipped["not an attested lemma of that part of speech"] += int(np.sum(~keep))
     return without_unused_terms(keep_rows(graph, keep))

@@ -3,14 +3,16 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from sensedb_build.pairs.rows import add_rows, rank_in_group
+from sensedb.labels import EXCLUSION
+from sensedb_build.pairs.rows import add_rows, member_entries, rank_in_group
 from sensedb_build.pairs.settings import CandidateSettings
-from sensedb_build.tables import Evidence, Floats, Graph, Ints
+from sensedb_build.pairs.usage import entry_zipf
+from sensedb_build.tables import UNKNOWN, Evidence, Floats, Graph, Ints
 from sensedb_build.vectors import Vectors
 from sensedb_build.workers import in_threads
 
 # People seldom reach for a rarer word than this, and every one added is a risk.
-_MIN_ZIPF = 3.0
+_MIN_ZIPF = 2.7
 _SHARPNESS = 5
 # Stands in for the pivoting probability of a pair that has none, or next to none.
 _BASE_PROBABILITY = 0.005
@@ -26,9 +28,7 @@ def _cosines(vectors: Vectors, left: Ints, right: Ints) -> Floats:
 def _steps(graph: Graph, evidence: Evidence) -> csr_array:
     """(entries, entries): one step of a walk that favours near and likely paraphrases."""
     entries = graph.row_entry
-    entry_at = np.full((len(graph.terms), graph.entry_pos.max() + 1), -1, np.int32)
-    entry_at[graph.entry_term, graph.entry_pos] = np.arange(len(graph.entry_term))
-    others = entry_at[graph.term, graph.entry_pos[entries]]
+    others = np.where(graph.relation == EXCLUSION, UNKNOWN, member_entries(graph))
     weights = np.exp(_SHARPNESS * _cosines(evidence.vectors, graph.entry_term[entries], graph.term))
     weights *= np.sqrt(np.nan_to_num(graph.probability) + _BASE_PROBABILITY)
     cells = entries[others >= 0], others[others >= 0]
@@ -40,9 +40,12 @@ def add_neighbours(graph: Graph, evidence: Evidence, settings: CandidateSettings
     if not settings.neighbours:
         return graph
     steps = _steps(graph, evidence)
-    is_common = evidence.zipf[graph.entry_term] >= _MIN_ZIPF
+    is_common = entry_zipf(graph, evidence) >= _MIN_ZIPF
     last_steps = steps @ diags_array(is_common.astype(np.float32))
-    listed = (steps + eye_array(len(is_common), format="csr")) > 0
+    others = member_entries(graph)
+    cells = graph.row_entry[others >= 0], others[others >= 0]
+    listed = csr_array((np.ones(len(cells[0]), bool), cells), steps.shape)
+    listed += eye_array(len(is_common), dtype=bool, format="csr")
 
     def best_two_steps_away(block: Ints) -> tuple[Ints, Ints]:
         walks = steps[block] @ last_steps

@@ -2,14 +2,54 @@
 
 import numpy as np
 
+from sensedb.labels import EXCLUSION
+from sensedb_build.lexicon import load_lexicon
 from sensedb_build.pairs.rows import keep_rows
 from sensedb_build.pairs.settings import CandidateSettings
-from sensedb_build.tables import Graph, Tally
+from sensedb_build.pairs.slurs import offers_slur
+from sensedb_build.pairs.usage import entry_zipf, rescore
+from sensedb_build.pairs.variants import is_respelling
+from sensedb_build.tables import Bools, Evidence, Graph, Tally
+
+# The share of `max_paraphrases` that a word keeps, by its Zipf frequency.
+_ZIPF_STEPS, _SHARES = (2.0, 3.0, 4.0), (0.1, 0.3, 1.0)
 
 
-def prune(graph: Graph, settings: CandidateSettings, tally: Tally) -> Graph:
-    if settings.min_score is None:
-        return graph
-    keep = graph.score >= np.float32(settings.min_score)
-    tally.skipped["scored below min_score"] += int(np.sum(~keep))
-    return keep_rows(graph, keep)
+def _is_doubtful_exclusion(graph: Graph) -> Bools:
+    lexicon = load_lexicon()
+    words = graph.entry_term[graph.row_entry]
+    doubtful: Bools = graph.relation == EXCLUSION
+    for row in np.flatnonzero(doubtful).tolist():
+        doubtful[row] = graph.terms[graph.term[row]] not in lexicon.antonyms(
+            graph.terms[words[row]]
+        )
+    return doubtful
+
+
+def _is_past_limit(graph: Graph, evidence: Evidence, most: int) -> Bools:
+    limits = most * np.interp(entry_zipf(graph, evidence), _ZIPF_STEPS, _SHARES)
+    entries = graph.row_entry
+    is_past: Bools = np.arange(len(entries)) - graph.starts[entries] >= limits[entries]
+    return is_past & (graph.relation != EXCLUSION)
+
+
+def prune(graph: Graph, evidence: Evidence, settings: CandidateSettings, tally: Tally) -> Graph:
+    def without(graph: Graph, unwanted: Bools, reason: str) -> Graph:
+        tally.skipped[reason] += int(unwanted.sum())
+        return keep_rows(graph, ~unwanted)
+
+    if settings.rescore:
+        graph = rescore(graph, evidence)
+    if settings.min_score is not None:
+        is_weak = graph.score < np.float32(settings.min_score)
+        # An antonym is kept for what it is, not for how well it paraphrases.
+        is_antonym = (graph.relation == EXCLUSION) & settings.wordnet_synonyms
+        graph = without(graph, is_weak & ~is_antonym, "scored below min_score")
+    if settings.clean:
+        graph = without(graph, offers_slur(graph, load_lexicon()), "a slur or an obscenity")
+        graph = without(graph, _is_doubtful_exclusion(graph), "an exclusion, but no antonym")
+        graph = without(graph, is_respelling(graph), "another spelling of a listed word")
+    if settings.max_paraphrases:
+        is_past = _is_past_limit(graph, evidence, settings.max_paraphrases)
+        graph = without(graph, is_past, "past max_paraphrases")
+    return graph

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs
 
 _PAIR_VALUES = ("pos", "score", "relation", "independent", "probability", "cost")
@@ -102,6 +103,18 @@ def without_unused_terms(graph: Graph) -> Graph:
         entry_term=new_id[graph.entry_term],
         term=new_id[graph.term],
     )
+
+
+def member_entries(graph: Graph) -> Ints:
+    """The entry that each row's paraphrase has in the same part of speech, or UNKNOWN."""
+    entry_at = np.full((len(graph.terms), len(PARTS_OF_SPEECH)), UNKNOWN, np.int32)
+    entry_at[graph.entry_term, graph.entry_pos] = np.arange(len(graph.entry_term))
+    return entry_at[graph.term, graph.entry_pos[graph.row_entry]]
+
+
+def best_first(graph: Graph) -> Graph:
+    order = np.lexsort((graph.term, -graph.score, graph.relation == EXCLUSION, graph.row_entry))
+    return replace(graph, **{name: getattr(graph, name)[order] for name in _GRAPH_COLUMNS})
 
 
 def rank_in_group(groups: Ints, merit: Floats) -> Ints:

@@ -11,11 +11,13 @@ class CandidateSettings(BaseModel):
     pivot: bool = False
     """Pivot through the alignments even though there are pair lists too."""
     wordnet_synonyms: bool = False
-    """Add the lexicon's synonyms, with the source `wordnet`."""
+    """Add the lexicon's synonyms, and its antonyms as exclusions, with the source `wordnet`."""
     neighbours: int = Field(0, ge=0)
-    """How many paraphrases of paraphrases and embedding neighbours to add to each entry."""
+    """How many paraphrases of paraphrases to add to each common entry."""
     clean: bool = False
     """Keep only well-attested English lemmas, and offer no slur for a neutral word."""
+    rescore: bool = False
+    """Adjust predicted scores by what people list for a word: common, well-attested words rise."""
     min_score: float | None = Field(None, allow_inf_nan=False)
     """Drop paraphrases that score below this."""
     max_paraphrases: int | None = Field(None, ge=1)
