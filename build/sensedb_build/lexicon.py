@@ -121,19 +121,21 @@ class Lexicon:
 
     def bases(self, form: str, pos: str) -> list[str]:
         """The other lemmas that `form` inflects, the commonest first."""
-        own = self.parts_of_speech(form)
-        # `number` and `forest` only look like comparisons.
-        if "x" in own or (pos in "ar" and own and not {"a", "r"} & {*own}):
-            return []
-        stems = {*self._irregular_lemmas.get((form, pos), ()), *possible_stems(form, pos)}
-        bases = [
-            stem
-            for stem in stems - {form}
-            if pos in self.parts_of_speech(stem)
-            and (len(stem) > 3 or stem not in self.names)  # `was` is no plural of `WA`
-            and any(form == inflected for _, inflected in self.inflections(stem, pos))
-        ]
+        stems = (*self._irregular_lemmas.get((form, pos), ()), *possible_stems(form, pos))
+        bases = {
+            stem for stem in stems if stem in self._synsets and self._inflects(form, stem, pos)
+        }
         return sorted(bases, key=lambda base: (-self.uses(base, pos), base))
+
+    def _inflects(self, form: str, stem: str, pos: str) -> bool:
+        if form == stem or form in FUNCTION_WORDS or pos not in self.parts_of_speech(stem):
+            return False
+        if len(stem) <= 3 and stem in self.names:  # `was` is no plural of `WA`
+            return False
+        as_other_words = self.uses(form, "n") + self.uses(form, "v")
+        if pos in "ar" and as_other_words > self.uses(stem, pos):  # `number` is not more numb
+            return False
+        return any(form == inflected for _, inflected in self.inflections(stem, pos))
 
     def lemma(self, text: str, pos: str) -> str:
         """`text` if it is a lemma of `pos` or unknown; else the lemma that it inflects."""

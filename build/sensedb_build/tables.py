@@ -13,8 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sensedb.labels import METHODS as METHODS
-from sensedb.packing import SHARE_UNITS as MEMBERSHIP_UNITS  # noqa: F401
 from sensedb_build.vectors import Vectors
 
 Floats = NDArray[np.float32]
