@@ -79,7 +79,7 @@ def open_bytes(path: Path) -> Iterator[BufferedReader]:
                 if start.startswith(magic):
                     raise InputError(f"{path}: expected UTF-8 text, but the file is {kind}")
             yield file
-    except (EOFError, BadGzipFile, IsalError) as error:
+    except (EOFError, BadGzipFile, IsalError) as error:  # type: ignore[misc]
         raise InputError(f"{path}: the gzip data is cut short or damaged ({error})") from error
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror or error})") from error
