@@ -1,6 +1,7 @@
 """A build, stage by stage: from input files to a database."""
 
 import time
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -9,7 +10,6 @@ import numpy as np
 
 from sensedb.errors import InputError
 from sensedb_build.annotate import annotate, style
-from sensedb_build.annotate.mvlsa import embed_mvlsa
 from sensedb_build.context_vectors import context_vectors
 from sensedb_build.evaluate.senses import score_database
 from sensedb_build.evidence import gather_evidence
@@ -22,14 +22,17 @@ from sensedb_build.run.job import Job, start_job
 from sensedb_build.run.progress import Progress
 from sensedb_build.run.report import Report
 from sensedb_build.settings import Settings
+from sensedb_build.similarity.learned_space import load_space
 from sensedb_build.sources import apply_entailments, read_alignments, read_pairs, term_vectors
 from sensedb_build.store import Rows, Writer, record_evaluation, rows
-from sensedb_build.tables import Evidence, Graph, Pairs, Tally, Translations
+from sensedb_build.tables import Evidence, Floats, Graph, Pairs, Tally, Translations
 from sensedb_build.vectors import Vectors
-from sensedb_build.workers import in_threads
+from sensedb_build.workers import in_threads, meanwhile
 
 # Entries are clustered, saved and written in runs of about this many paraphrases.
-RUN_ROWS = 16_000
+RUN_ROWS = 40_000
+
+Styles = tuple[Floats, Floats]  # the formality and the complexity of each term
 
 
 def build(settings: Settings, *, quiet: bool = True) -> Report:
@@ -37,12 +40,10 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
     start, progress = time.perf_counter(), Progress(quiet=quiet)
     with start_job(settings, progress) as job:
         graph, translations = job.stage("Reading", lambda: _read(settings, job.tally))
-        embedded = job.stage("Embedding", lambda: _embed(graph, translations, settings))
-        with progress.stage("Gathering evidence"):
-            evidence = gather_evidence(graph.terms, *embedded, translations)
+        evidence, styles = _describe_terms(graph, translations, job)
         graph = job.stage("Annotating", lambda: _annotate(graph, evidence, settings, job.tally))
         check_sources(graph, evidence, settings)
-        stored = _cluster_and_store(graph, evidence, job)
+        stored = _cluster_and_store(graph, evidence, styles, job)
         evaluation = _evaluate(job)
     return Report(
         output=str(settings.output),
@@ -71,10 +72,31 @@ def _read(settings: Settings, tally: Tally) -> tuple[Graph, Translations | None]
     return graph, translations
 
 
+def _describe_terms(
+    graph: Graph, translations: Translations | None, job: Job
+) -> tuple[Evidence, Styles]:
+    """Embed the terms, and meanwhile gather all that needs no vectors."""
+
+    def gather() -> tuple[Evidence, Styles]:
+        no_vectors = np.empty((len(graph.terms), 0), np.float32)
+        evidence = gather_evidence(graph.terms, no_vectors, False, translations)
+        load_space()  # Or each worker would load it when the clustering starts.
+        return evidence, style(evidence)
+
+    with meanwhile(gather) as gathered:
+        embed = partial(_embed, graph, translations, job.settings)
+        vectors, is_default = job.stage("Embedding", embed)
+        with job.progress.stage("Gathering evidence"):
+            evidence, styles = gathered()
+    return replace(evidence, vectors=vectors, default_encoder=is_default), styles
+
+
 def _embed(
     graph: Graph, translations: Translations | None, settings: Settings
 ) -> tuple[Vectors, bool]:
     if settings.embeddings == "mvlsa":
+        from sensedb_build.annotate.mvlsa import embed_mvlsa  # scikit-learn is slow to import.
+
         return embed_mvlsa(graph, translations), False
     return term_vectors(graph.terms, settings.embeddings, encoder=settings.encoder)
 
@@ -90,10 +112,12 @@ def _annotate(graph: Graph, evidence: Evidence, settings: Settings, tally: Tally
             Tally() if settings.inputs else tally,
             skip_bad_lines=settings.skip_bad_lines,
         )
-    return _not_empty(prune(annotate(graph, evidence), settings, tally), tally)
+    return _not_empty(prune(annotate(graph, evidence), evidence, settings, tally), tally)
 
 
-def _cluster_and_store(graph: Graph, evidence: Evidence, job: Job) -> dict[str, int]:
+def _cluster_and_store(
+    graph: Graph, evidence: Evidence, styles: Styles, job: Job
+) -> dict[str, int]:
     """Workers cluster runs of entries while this thread writes them."""
     runs = _runs(graph)
     cluster_run = partial(induce, graph, evidence, settings=job.settings)
@@ -106,13 +130,14 @@ def _cluster_and_store(graph: Graph, evidence: Evidence, job: Job) -> dict[str, 
     def rows_of(run: range) -> Rows:
         return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)))
 
-    with Writer(job.database, graph) as writer:
+    forms = meanwhile(lambda: list(inflected_forms(graph)))
+    with Writer(job.database, graph) as writer, forms as inflected:
         with job.progress.stage("Clustering"):
             for batch in job.progress.track(in_threads(rows_of, runs), len(runs)):
                 writer.add_rows(batch)
         with job.progress.stage("Writing"):
-            writer.add_terms(*style(evidence))
-            writer.add_forms(inflected_forms(graph), entry_weights(graph))
+            writer.add_terms(*styles)
+            writer.add_forms(inflected(), entry_weights(graph))
             writer.add_vectors(*context_vectors(graph, evidence))
             return writer.finish(job.metadata)
 

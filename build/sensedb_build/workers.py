@@ -46,7 +46,7 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
     if threads == 1:
         yield from map(function, items)
         return
-    pool = ThreadPoolExecutor(threads, "sensedb", initializer=_cores.set, initargs=(1,))
+    pool = _pool(threads)
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
@@ -57,3 +57,20 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def meanwhile(function: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Run plain Python, which only one core can, beside a block that spends its time in kernels.
+
+    The block gets a function that gives the result. On one core, that call does the work.
+    """
+    if cores() == 1:
+        yield function
+        return
+    with _pool(1) as pool:
+        yield pool.submit(function).result
+
+
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, "sensedb", initializer=_cores.set, initargs=(1,))

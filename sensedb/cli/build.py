@@ -1,5 +1,6 @@
 """The `build` command."""
 
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -67,6 +68,8 @@ def build(
 
     Example: sensedb build ppdb-2.0-s-lexical.gz -o senses.db
     """
+    # A build makes millions of strings and hardly a cycle: frequent collection only costs time.
+    gc.set_threshold(200_000)
     from sensedb_build.recipe import load_settings, parse_assignments
 
     flags = {

@@ -3,7 +3,7 @@ import threading
 import pytest
 from threadpoolctl import threadpool_info
 
-from sensedb_build.workers import cores, in_threads, limit_cores
+from sensedb_build.workers import cores, in_threads, limit_cores, meanwhile
 
 
 def test_jobs_run_at_once_and_keep_their_order():
@@ -34,3 +34,11 @@ def test_workers_stay_only_a_little_ahead_and_stop_at_a_failure():
         list(in_threads(work, range(1000)))
     assert len(begun) <= 5
     assert not any(thread.name.startswith("sensedb") for thread in threading.enumerate())
+
+
+def test_work_goes_on_meanwhile_only_with_a_core_to_spare():
+    begun = threading.Event()
+    with limit_cores(2), meanwhile(begun.set):
+        assert begun.wait(30)
+    with limit_cores(1), meanwhile(threading.current_thread) as result:
+        assert result() is threading.current_thread()
