@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from functools import total_ordering
+from functools import lru_cache, total_ordering
 
 from sensedb import queries
+from sensedb.database import CACHED_LOOKUPS, Database
 from sensedb.default import default_database
 from sensedb.errors import Error, NotFoundError
 from sensedb.ids import sense_id
@@ -46,10 +47,13 @@ class _Named:
 class Synset(_Named):
     """A word together with the members of one of its senses."""
 
-    __slots__ = ("_sense",)
+    __slots__ = ("_lemmas", "_names", "_sense")
 
     def __init__(self, sense: Sense) -> None:
         self._sense = sense
+        texts = "\t".join([sense.word, *[member[0] for member in sense.members]])
+        self._names = texts.replace(" ", "_").split("\t")
+        self._lemmas: list[Lemma] = []
 
     def sense(self) -> Sense:
         """The sense behind it, with its memberships and scores."""
@@ -71,12 +75,13 @@ class Synset(_Named):
     def lemma_names(self, lang: str = "eng") -> list[str]:
         """The word itself, and then the members, best first."""
         _check_language(lang)
-        sense = self._sense
-        texts = "\t".join([sense.word, *[member[0] for member in sense.members]])
-        return texts.replace(" ", "_").split("\t")
+        return self._names.copy()
 
     def lemmas(self, lang: str = "eng") -> list[Lemma]:
-        return [Lemma(self, name) for name in self.lemma_names(lang)]
+        _check_language(lang)
+        if not self._lemmas:
+            self._lemmas = [Lemma(self._sense, name) for name in self._names]
+        return self._lemmas.copy()
 
     def __repr__(self) -> str:
         return f"Synset({self.name()!r})"
@@ -85,37 +90,41 @@ class Synset(_Named):
 class Lemma(_Named):
     """A word as it stands in one synset."""
 
-    __slots__ = ("_name", "_synset")
+    __slots__ = ("_name", "_sense")
 
-    def __init__(self, synset: Synset, name: str) -> None:
-        self._synset = synset
+    def __init__(self, sense: Sense, name: str) -> None:
+        self._sense = sense  # Holding the synset would make a cycle, which is slow to collect.
         self._name = name
 
     def name(self) -> str:
         return self._name
 
     def synset(self) -> Synset:
-        return self._synset
+        return Synset(self._sense)
 
     def lang(self) -> str:
         return "eng"
 
     def antonyms(self) -> list[Lemma]:
         """The word's `exclusion` paraphrases, each in its own first synset."""
-        pos = self._synset.pos()
+        pos = self._sense.pos
         opposites = default_database().paraphrases(
             self._name, pos, relations="exclusion", exact=True
         )
         return [_first_synset(opposite.text, pos).lemmas()[0] for opposite in opposites]
 
     def __repr__(self) -> str:
-        return f"Lemma({f'{self._synset.name()}.{self._name}'!r})"
+        return f"Lemma({f'{self._sense.id}.{self._name}'!r})"
 
 
 def synsets(lemma: str, pos: str | Iterable[str] | None = None, lang: str = "eng") -> list[Synset]:
     """The synsets of a word, and of the lemmas that it inflects."""
     _check_language(lang)
-    return [Synset(sense) for sense in _senses(lemma, pos, exact=False)]
+    db = default_database()
+    if pos is None or (isinstance(pos, str) and (pos in POS_OF_TAG or pos.strip("nvasr"))):
+        return _synsets(db, lemma, pos).copy()
+    # NLTK loops over `pos`, so it also takes a list, "nv" or "".
+    return [found for tag in pos for found in _synsets(db, lemma, tag)]
 
 
 def synset(name: str) -> Synset:
@@ -130,9 +139,9 @@ def synset(name: str) -> Synset:
 
 def lemmas(lemma: str, pos: str | Iterable[str] | None = None, lang: str = "eng") -> list[Lemma]:
     """A word as it stands in each of its own synsets. It is not lemmatised."""
-    _check_language(lang)
-    senses = _senses(lemma, pos, exact=True)
-    return [Lemma(Synset(sense), sense.word.replace(" ", "_")) for sense in senses]
+    found = synsets(lemma, pos, lang)
+    word = normalize(lemma)
+    return [own.lemmas()[0] for own in found if own.sense().word == word]
 
 
 def lemma(name: str, lang: str = "eng") -> Lemma:
@@ -183,14 +192,10 @@ def ensure_loaded() -> None:
     default_database()
 
 
-def _senses(word: str, pos: str | Iterable[str] | None, exact: bool) -> list[Sense]:
-    lookup = default_database().senses
-    if pos is None:  # WordNet has no function words, and its callers count on that.
-        return [sense for sense in lookup(word, exact=exact) if sense.pos != "x"]
-    if isinstance(pos, str) and (pos in POS_OF_TAG or pos.strip("nvasr")):
-        return lookup(word, pos, exact=exact)
-    # NLTK loops over `pos`, so it also takes a list, "nv" or "".
-    return [sense for tag in pos for sense in lookup(word, tag, exact=exact)]
+@lru_cache(CACHED_LOOKUPS)
+def _synsets(db: Database, word: str, pos: str | None) -> list[Synset]:
+    # WordNet has no function words, and its callers count on that.
+    return [Synset(sense) for sense in db.senses(word, pos) if pos or sense.pos != "x"]
 
 
 def _entries(pos: str | None, lang: str) -> Iterator[tuple[str, str]]:

@@ -12,8 +12,8 @@ from wordfreq import top_n_list
 
 IMPORTS = {"sensedb": "from sensedb import wordnet", "nltk": "from nltk.corpus import wordnet"}
 CALLS = {
-    "lemma_names()": "[s.lemma_names() for s in wordnet.synsets(word)]",
-    "lemmas()": "[[m.name() for m in s.lemmas()] for s in wordnet.synsets(word)]",
+    "lemma_names()": PEERS["nltk"][1],
+    "lemmas()": "[m.name() for s in wordnet.synsets(word) for m in s.lemmas()]",
 }
 HEADER = "", "Start and first lookup, ms", "Memory, MB", "New word, µs", "Names", "Repeated, µs"
 

@@ -90,6 +90,7 @@ def test_a_large_entry_fits_a_phone_in_the_dark(show, tmp_path):
     assert tab.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     assert tab.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 22, 26)"
     assert tab.locator("#heat .side").count() == 50
+    assert tab.locator("#heat .side").last.evaluate("node => node.scrollWidth <= node.clientWidth")
     assert "best 50" in tab.inner_text("#measure")
 
 

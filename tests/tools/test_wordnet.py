@@ -114,6 +114,14 @@ def test_results_are_values():
     assert synsets[0] != "bug.n.01"
 
 
+def test_changing_a_result_does_not_change_the_next():
+    found = wn.synsets("saw", "n")
+    for result in found[0].lemma_names(), found[0].lemmas(), found:
+        result.clear()
+    (saw,) = wn.synsets("saw", "n")
+    assert saw.lemma_names() == names(saw.lemmas()) == ["saw", "blade"]
+
+
 def test_a_lookup_loads_no_other_library():
     script = (
         "import sys; from sensedb import wordnet as wn; assert wn.synsets('bug');"
