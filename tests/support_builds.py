@@ -1,8 +1,6 @@
 """Small inputs for whole builds, and ways to compare what comes out."""
 
 import sqlite3
-import subprocess
-import sys
 import zlib
 from contextlib import closing
 from itertools import combinations
@@ -51,14 +49,3 @@ def content(path):
 
 def names_in(folder):
     return {path.name for path in folder.iterdir()}
-
-
-def start_python(code, *arguments):
-    """A Python process in a session of its own, so that its children can be counted."""
-    return subprocess.Popen(
-        [sys.executable, "-c", code, *map(str, arguments)],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    )

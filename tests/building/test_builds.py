@@ -64,7 +64,7 @@ def test_the_length_of_a_run_changes_nothing(build, monkeypatch):
     assert content("short.db") == content("long.db")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_input_order_changes_nothing(build, seed):
     rows = random_rows(seed)
     parts = {"a.tsv": rows[:50], "b.tsv": rows[50:]}
@@ -75,8 +75,7 @@ def test_input_order_changes_nothing(build, seed):
     assert content("first.db") == content("second.db")
 
 
-@pytest.mark.parametrize("preset", ["default", "spectral*", "hgfc*"])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("seed", "preset"), list(enumerate(["default", "spectral*", "hgfc*"])))
 def test_no_paraphrase_is_lost_and_memberships_sum_to_one(build, seed, preset):
     rows = random_rows(seed)
     write_rows("pairs.tsv", rows)

@@ -4,6 +4,7 @@ import pytest
 
 import sensedb
 from sensedb_build.recipe import MAX_RECIPE_BYTES, load_settings, parse_assignments
+from sensedb_build.settings import Settings
 
 CLEAN = 'output = "out.db"\ninputs = ["pairs.tsv"]\nmin_score = 2.5\npreset = "hgfc*"\n'
 
@@ -94,3 +95,8 @@ def test_set_reaches_any_key(folder):
 def test_a_bad_recipe_names_the_cause(folder, text, message):
     with pytest.raises(sensedb.Error, match=message):
         load(folder, text)
+
+
+def test_the_manual_lists_every_setting():
+    manual = (Path(__file__).parents[2] / "docs" / "building.md").read_text("utf-8")
+    assert [key for key in Settings.model_fields if f"`{key}`" not in manual] == []

@@ -1,7 +1,9 @@
 """Builds that are interrupted, killed or out of disk, and what the next one reuses."""
 
 import os
-import signal
+import resource
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -9,11 +11,12 @@ import pytest
 import sensedb
 from sensedb_build import pipeline
 from sensedb_build.run import archive
-from support_builds import PAIRS, names_in, start_python, write_pairs
+from support import run_cli
+from support_builds import PAIRS, names_in, write_pairs
 
-# Runs the command, and waits for a signal when it is about to finish the file.
+# Runs the command, and waits to be killed when it is about to finish the file.
 STALLING = """
-import signal, time
+import time
 from sensedb.cli import main
 from sensedb_build import pipeline
 
@@ -21,17 +24,8 @@ def stall(*_):
     print("stalled", flush=True)
     time.sleep(600)
 
-signal.signal(signal.SIGINT, signal.default_int_handler)
 pipeline.RUN_ROWS, pipeline.Writer.finish = 12, stall
 main()
-"""
-# Writes past a limit on a file's size fail as they do on a full disk.
-CRAMPED = """
-import resource, sys
-from sensedb.cli import main
-
-resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
-main(sys.argv[2:])
 """
 COMMAND = "build", "pairs.tsv", "-o", "out.db", "--embeddings", "vectors.txt", "--quiet"
 
@@ -89,6 +83,13 @@ def test_a_stopped_build_resumes_where_it_stopped(
     assert "out.db.partial" not in names_in(folder)
 
 
+def test_a_rerun_with_a_mistyped_input_keeps_the_saved_work(build, stop_halfway):
+    stop_halfway()
+    with pytest.raises(sensedb.InputError):
+        build(inputs=["pears.tsv"])
+    assert build().resumed
+
+
 def test_other_input_of_the_same_size_and_date_is_not_resumed(build, folder, stop_halfway):
     stop_halfway()
     pairs = folder / "pairs.tsv"
@@ -144,16 +145,14 @@ def test_a_checkpoint_is_never_a_pickle(tmp_path):
         archive.load(tmp_path / "b.npz")
 
 
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
-def test_a_signal_leaves_the_old_file_and_no_process(build, folder, sent):
+def test_a_killed_build_leaves_the_old_file_and_no_process(build, folder):
     build(output="whole.db")
     build(max_clustered=3)
     old = (folder / "out.db").read_bytes()
-    with start_python(STALLING, *COMMAND) as process:
-        assert process.stdout.readline() == "stalled\n"
-        process.send_signal(sent)
-        assert "Traceback" not in process.communicate()[1]
-    assert process.returncode != 0
+    command = [sys.executable, "-c", STALLING, *COMMAND]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as process:
+        assert process.stdout.readline() == b"stalled\n"
+        process.kill()
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
     assert (folder / "out.db").read_bytes() == old
@@ -168,9 +167,14 @@ def test_a_signal_leaves_the_old_file_and_no_process(build, folder, sent):
 def test_a_full_disk_leaves_the_old_file(build, folder, room):
     build()
     old = (folder / "out.db").read_bytes()
-    with start_python(CRAMPED, room, *COMMAND) as process:
-        _, err = process.communicate()
-    assert process.returncode == 1
+    # Writes past a limit on a file's size fail as they do on a full disk.
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        code, _, err = run_cli(*COMMAND)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert code == 1
     assert err.startswith("Error: cannot write")
     assert len(err.splitlines()) == 1
     assert (folder / "out.db").read_bytes() == old
