@@ -24,8 +24,8 @@ def label_places(word: str, texts: Sequence[str], shares: Sequence[int]) -> list
 
     A member tells little if it belongs as much elsewhere, or echoes the word or the label so far.
     """
-    if len(texts) <= 2:
-        return list(range(len(texts)))
+    if len(texts) == 1:
+        return [0]
     own = [place for place, share in enumerate(shares) if share > SHARE_UNITS / 2]
     chosen: list[int] = []
     stems = {word[:_STEM]}

@@ -175,6 +175,12 @@ def test_a_label_passes_over_members_that_tell_little(tmp_path):
     assert db.senses("bank")[0].label == "organisation, lender, trust"
 
 
+def test_senses_with_the_same_members_get_different_labels(tmp_path):
+    entry = Given(["one:0.55 two:0.45", "one:0.45 two:0.55"], scores={"one": 4, "two": 2})
+    db = sensedb.open(write_database(tmp_path / "x.db", {"a.x": entry}))
+    assert [sense.label for sense in db.senses("a")] == ["one, two", "two, one"]
+
+
 def test_fetching_by_id(small_db):
     assert small_db.sense("take_off.v.02").label == "remove"
     assert small_db.sense("Take Off.v.2").id == "take_off.v.02"
