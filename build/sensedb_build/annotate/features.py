@@ -13,7 +13,10 @@ from sensedb_build.annotate.spelling import Spelling
 from sensedb_build.annotate.tokens import FUNCTION, WORD, importance
 from sensedb_build.annotate.vocabulary import gather_vocabulary
 from sensedb_build.annotate.word_vectors import closest, cosines, load_word_vectors
-from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
+from sensedb_build.tables import UNKNOWN, Bools, Evidence, Floats, Ints
+
+_ENDINGS = ("s", "ed", "ing")
+_ANTONYMS = 0  # the first of the lexicon's views
 
 
 class Features(NamedTuple):
@@ -27,6 +30,7 @@ class Description(NamedTuple):
     mutual: Floats
     sides: Floats
     words: Ints  # (pairs, 2) the focus, as rows of the shipped word vectors
+    antonymous: Bools  # whether the lexicon lists the two terms themselves as antonyms
 
 
 class Describer:
@@ -52,13 +56,15 @@ class Describer:
             Spelling(vocabulary.texts),
         )
         about = [words.zipf / 4, words.kind == WORD, words.kind == FUNCTION, self._rows > 0]
-        self._profile = np.column_stack([profile, *about]).astype(np.float32)
+        endings = self._text_spelling.ends_with(_ENDINGS)
+        self._profile = np.column_stack([profile, *about, endings]).astype(np.float32)
 
     def __call__(self, terms: Ints, pos: Ints) -> Description:
         """Describe the (2, pairs) `terms`: their alignment, the two whole, and their focus."""
         aligned = align(self._vocabulary, self._words, self._rows, self._vectors, terms)
         texts = self._vocabulary.whole[terms]
         whole = self._compare(texts, terms, self._term_spelling(*terms), pos)
+        listed = (self._vocabulary.term[texts] == terms).all(axis=0) & (terms[0] != terms[1])
         focus = Features(whole.mutual.copy(), whole.sides.copy())
         differs = np.flatnonzero((aligned.focus[0] != UNKNOWN) & (aligned.focus != texts).any(0))
         words = np.ascontiguousarray(aligned.focus[:, differs])
@@ -70,6 +76,7 @@ class Describer:
             np.concatenate([self._embedded(terms), aligned.mutual, whole.mutual, focus.mutual], 1),
             np.concatenate([aligned.sides, whole.sides, focus.sides], axis=2),
             self._rows[texts.T],
+            listed & (whole.mutual[:, _ANTONYMS] > 0),
         )
 
     def _compare(

@@ -1,20 +1,24 @@
 """What the lexicon says of two texts: shared and neighbouring synsets, antonyms, derivations."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from sensedb_build.annotate.overlaps import View, unit_rows
-from sensedb_build.annotate.vocabulary import Vocabulary, incidence
-from sensedb_build.lexicon import OPEN_CLASSES, load_lexicon
-from sensedb_build.tables import Floats, Ints
+from sensedb_build.annotate.overlaps import View, unit_rows, without_faint
+from sensedb_build.annotate.vocabulary import Vocabulary, few_rows, incidence
+from sensedb_build.lexicon import FUNCTION_WORDS, OPEN_CLASSES, load_lexicon
+from sensedb_build.tables import UNKNOWN, Floats, Ints
 
 _ANCESTOR_DEPTH = 5
 _ANCESTOR_DECAY = 0.7
+_FAINT = 0.07  # Distant ancestors of minor senses are many, slow, and say little.
 # An affix, and what replaces it in the opposite word. The doubtful ones often negate nothing.
 _NEGATING = {"un": "", "non": "", "non-": "", "anti": "", "anti-": "", "dis": "", "under": "over"}
 _DOUBTFUL = dict.fromkeys(["in", "im", "il", "ir", "de", "a", "mis", "counter"], "") | {
@@ -42,16 +46,17 @@ class Lexical(NamedTuple):
 
 def lexical_views(vocabulary: Vocabulary) -> Lexical:
     synsets = _synsets()
-    senses = _senses(vocabulary, len(synsets.pos))
+    senses = _senses(vocabulary, synsets.pos)
     parents, similar = senses @ synsets.parents, senses @ synsets.similar
     ancestors = senses @ synsets.ancestors
     near, broad = senses + similar, senses + parents
     siblings = parents @ diags_array(synsets.rarity)
-    lineage = unit_rows(ancestors @ diags_array(synsets.rarity**2))
+    lineage = without_faint(unit_rows(ancestors @ diags_array(synsets.rarity**2)), _FAINT)
     opposite = senses @ synsets.opposites
     itself = eye_array(len(vocabulary.texts), dtype=np.float32, format="csr")
     lemmas = vocabulary.lemmas
     family, relatives, opposed_relatives = _derivations(vocabulary)
+    compounds = _compounds(vocabulary)[vocabulary.root]
     mutual = {
         "antonyms": View(vocabulary.antonyms, lemmas),
         "synonyms": View(senses, senses, synsets.pos),
@@ -67,10 +72,11 @@ def lexical_views(vocabulary: Vocabulary) -> Lexical:
         "derived from antonyms": View(opposed_relatives, relatives),
         "same lemma": View(lemmas, lemmas),
         "same family": View(family, family),
+        "in one compound": View(compounds, compounds),
     }
     directed = {
         "hypernym": View(parents, senses, synsets.pos),
-        "ancestor": View(ancestors - senses, senses, synsets.pos),
+        "ancestor": View(without_faint(ancestors - senses, _FAINT / 2), senses, synsets.pos),
         "near an antonym": View(opposite, similar),
     }
     by_pos = senses @ np.eye(len(OPEN_CLASSES), dtype=np.float32)[synsets.pos]
@@ -113,61 +119,94 @@ def _synsets() -> Synsets:
     )
 
 
-def _senses(vocabulary: Vocabulary, synset_count: int) -> csr_array:
+def _senses(vocabulary: Vocabulary, synset_pos: Ints) -> csr_array:
     """Each text's synsets and its lemmas', at unit length, the commoner senses weighing more."""
-    lexicon = load_lexicon()
-    rows: list[int] = []
-    columns: list[int] = []
-    uses: list[int] = []
-    ranks: list[int] = []
-    for row, (text, bases) in enumerate(zip(vocabulary.texts, vocabulary.readings, strict=False)):
-        own = [(text, pos) for pos in OPEN_CLASSES] if text in lexicon else []
-        for lemma, pos in own + bases:
-            if synsets := lexicon.synsets(lemma, pos):
-                columns += synsets
-                rows += [row] * len(synsets)
-                uses += [lexicon.uses(lemma, pos)] * len(synsets)
-                ranks += range(len(synsets))
-    weights = (np.array(uses) + 1) ** 0.2 / np.sqrt(np.array(ranks) + 1)
-    cells = np.array(rows, np.int32), np.array(columns, np.int32)
-    shape = len(vocabulary.texts), synset_count
-    return unit_rows(csr_array((weights.astype(np.float32), cells), shape))
+    lexicon, texts = load_lexicon(), vocabulary.texts
+    listed = list(map(lexicon.synsets, texts))
+    synset = np.fromiter(chain.from_iterable(listed), np.int32)
+    text = np.repeat(np.arange(len(texts), dtype=np.int32), list(map(len, listed)))
+    # A *reading* is a text in one part of speech. Its synsets are together, in order.
+    reading = text * len(OPEN_CLASSES) + synset_pos[synset]
+    first = np.flatnonzero(np.diff(reading, prepend=-1))
+    counts = np.diff(first, append=len(reading))
+    rank = np.arange(len(reading)) - np.repeat(first, counts)
+    uses = [
+        lexicon.uses(texts[number], OPEN_CLASSES[pos])
+        for number, pos in zip(
+            text[first].tolist(), synset_pos[synset[first]].tolist(), strict=True
+        )
+    ]
+    weights = (np.repeat(np.add(uses, 1) ** 0.2, counts) / np.sqrt(rank + 1)).astype(np.float32)
+
+    readings = len(texts) * len(OPEN_CLASSES)
+    inflects = {
+        number: [
+            vocabulary.index[base] * len(OPEN_CLASSES) + OPEN_CLASSES.index(pos)
+            for base, pos in bases
+        ]
+        for number, bases in vocabulary.readings.items()
+    }
+    own = csr_array((weights, (text, synset)), (len(texts), len(synset_pos)))
+    by_reading = csr_array((weights, (reading, synset)), (readings, len(synset_pos)))
+    return unit_rows(own + few_rows(inflects, (len(texts), readings)) @ by_reading)
 
 
 def _derivations(vocabulary: Vocabulary) -> tuple[csr_array, csr_array, csr_array]:
-    """A text's root with its relatives; the relatives alone; and their antonyms."""
-    lexicon = load_lexicon()
-    column: dict[str, int] = {}
+    """A text's lemmas with their relatives; the relatives alone; and those relatives' antonyms."""
+    lexicon, index = load_lexicon(), dict(vocabulary.index)
+    rows, columns = [], []
+    for row, text in enumerate(vocabulary.texts):
+        for word in lexicon.derivations(text):
+            rows.append(row)
+            columns.append(index.setdefault(word, len(index)))
+    antonyms = antonym_matrix(index)
+    shape = len(vocabulary.texts), len(index)
+    cells = np.array([rows, columns], np.int32)
+    relatives = csr_array((np.ones(len(rows), np.float32), tuple(cells)), shape)
+    family = relatives + diags_array(relatives.sum(axis=1).clip(0, 1), shape=shape)
+    family, relatives = (vocabulary.lemmas @ matrix for matrix in (family, relatives))
+    return family.sign(), relatives.sign(), (relatives @ antonyms).sign()
 
-    def ids(texts: Iterable[str]) -> list[int]:
-        return [column.setdefault(text, len(column)) for text in texts]
 
-    roots, relatives, opposed = [], [], []
-    for text in vocabulary.texts:
-        derived = lexicon.derivations(text)
-        roots.append(ids([text, *derived]) if derived else [])
-        relatives.append(roots[-1][1:])
-        opposed.append(ids(other for word in derived for other in lexicon.antonyms(word)))
-    shape = len(vocabulary.texts), len(column)
-    family, own, against = (
-        (vocabulary.lemmas @ incidence(rows, shape)).sign() for rows in (roots, relatives, opposed)
+def antonym_matrix(index: Mapping[str, int]) -> csr_array:
+    """1 between any two of the numbered texts that the lexicon lists as antonyms."""
+    antonyms = load_lexicon().antonyms
+    rows = {
+        number: [index[other] for other in found if other in index]
+        for text, number in index.items()
+        if (found := antonyms(text))
+    }
+    return few_rows(rows, (len(index), len(index)))
+
+
+def _compounds(vocabulary: Vocabulary) -> csr_array:
+    """The set phrases that hold each text: `health` and `care` go together, but differ."""
+    phrases = pc.split_pattern(pa.array(list(load_lexicon().all_lemmas())), " ")
+    phrases = phrases.filter(pc.greater(pc.list_value_length(phrases), 1))
+    words = pa.array(
+        [None if text in FUNCTION_WORDS else text for text in vocabulary.texts], pa.string()
     )
-    return family, own, against
+    text = pc.index_in(phrases.flatten(), words).fill_null(UNKNOWN).to_numpy()
+    phrase = pc.list_parent_indices(phrases).to_numpy()
+    cells = text[text != UNKNOWN], phrase[text != UNKNOWN].astype(np.int32)
+    return csr_array((np.ones(len(cells[0]), np.float32), cells), (len(words), len(phrases))).sign()
 
 
 def _affixed(vocabulary: Vocabulary, prefixes: dict[str, str], *, lacking: bool) -> csr_array:
     """1 between two texts that differ only by an affix that may reverse the meaning."""
-    starts = tuple(prefixes)
 
     def opposites(text: str) -> Iterator[str]:
-        if text.startswith(starts):
-            for prefix, other in prefixes.items():
-                if text.startswith(prefix) and len(text) > len(prefix) + 2:
-                    yield other + text.removeprefix(prefix)
+        for prefix, other in prefixes.items():
+            if text.startswith(prefix) and len(text) > len(prefix) + 2:
+                yield other + text.removeprefix(prefix)
         if lacking and (match := _LACKING.fullmatch(text)):
             yield from (match[1] + (match[2] or ""), match[1] + "ful" + (match[2] or ""))
 
-    index, size = vocabulary.index, len(vocabulary.texts)
-    rows = [[index[other] for other in opposites(text) if other in index] for text in index]
-    pairs = incidence(rows, (size, size))
+    index, starts = vocabulary.index, tuple(prefixes)
+    rows = {
+        number: [index[other] for other in opposites(text) if other in index]
+        for text, number in index.items()
+        if text.startswith(starts) or "less" in text or "-free" in text
+    }
+    pairs = few_rows(rows, (len(index), len(index)))
     return (vocabulary.lemmas @ (pairs + pairs.T) @ vocabulary.lemmas.T).sign().tocsr()

@@ -20,6 +20,7 @@ CONVERSE[[labels.FORWARD, labels.REVERSE]] = labels.REVERSE, labels.FORWARD
 # The outputs are the score, the score of the reversed pair, and a logit for each relation.
 REVERSED_OUTPUTS = np.array([1, 0, *(2 + CONVERSE)])
 
+_ANTONYM_LOG_ODDS = 8  # Whatever else suggests, a listed antonym is no paraphrase.
 _TILE = 256
 
 
@@ -46,6 +47,7 @@ class RatingModel:
     def __call__(self, description: Description, backwards: Ints, pair: Ints) -> Ratings:
         """Rate the described pairs numbered `pair`, each reversed where `backwards` says."""
         outputs = self._outputs(description)
+        outputs[description.antonymous, 2 + labels.EXCLUSION] += _ANTONYM_LOG_ODDS
         odds = np.exp(outputs[:, 2:] - outputs[:, 2:].max(axis=1, keepdims=True))
         odds /= odds.sum(axis=1, keepdims=True)
         return Ratings(

@@ -28,6 +28,13 @@ def unit_rows(matrix: csr_array) -> csr_array:
     return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
+def without_faint(matrix: csr_array, least: float) -> csr_array:
+    """Drop the cells below `least`, in place."""
+    matrix.data[matrix.data < least] = 0
+    matrix.eliminate_zeros()
+    return matrix
+
+
 class Overlaps:
     """The views' columns side by side, less those in which no two texts can meet."""
 

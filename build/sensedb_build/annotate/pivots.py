@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array, vstack
 
-from sensedb_build.annotate.overlaps import Overlaps, View, unit_rows
-from sensedb_build.annotate.vocabulary import Vocabulary, incidence
+from sensedb_build.annotate.lexical import antonym_matrix
+from sensedb_build.annotate.overlaps import Overlaps, View, unit_rows, without_faint
+from sensedb_build.annotate.vocabulary import Vocabulary
 from sensedb_build.background import load_background
-from sensedb_build.lexicon import load_lexicon
 from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
 
 _FIRM_ALIGNMENT = 0.05  # Weaker cells of a bitext's table are noise that no dictionary has.
@@ -33,7 +33,7 @@ class Pivots:
         links = background.links
         degree = np.diff(links.indptr)
         neighbours = unit_rows(links @ diags_array(1 / np.log(2 + degree).astype(np.float32)))
-        antonyms = _antonyms(background.terms)
+        antonyms = antonym_matrix({text: row for row, text in enumerate(background.terms)})
         itself = eye_array(len(degree), dtype=np.float32, format="csr")
         alike = unit_rows(translations)
         directed = [View(antonyms @ links, itself), View(antonyms @ alike, alike)]
@@ -46,7 +46,7 @@ class Pivots:
 
         width = known.forward.shape[1]
         own = _strengths(evidence.forward[:, width:], evidence.backward[:, width:])
-        own.data[own.data < _FIRM_ALIGNMENT] = 0
+        own = without_faint(own, _FIRM_ALIGNMENT)
         own = vstack([own, own[term] * (term != UNKNOWN)[:, None]], format="csr")
         own.eliminate_zeros()
         self._own = Overlaps([View(own, own, evidence.foreign_pos[width:])]) if own.nnz else None
@@ -72,10 +72,3 @@ class Pivots:
 def _strengths(forward: csr_array, backward: csr_array) -> csr_array:
     """The geometric mean of p(f | e) and p(e | f)."""
     return csr_array(forward.multiply(backward).sqrt())
-
-
-def _antonyms(terms: list[str]) -> csr_array:
-    lexicon = load_lexicon()
-    index = {text: number for number, text in enumerate(terms) if lexicon.antonyms(text)}
-    rows = [[index[other] for other in lexicon.antonyms(text) if other in index] for text in terms]
-    return incidence(rows, (len(terms), len(terms)))

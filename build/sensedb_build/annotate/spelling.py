@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedb_build.jit import jit
-from sensedb_build.tables import Floats, Ints
+from sensedb_build.tables import Bools, Floats, Ints
 
 _MAX_LETTERS = 63  # One machine word holds a bit for each.
 _IS_LETTER = np.array([byte > 127 or chr(byte).isalnum() for byte in range(256)])
@@ -28,7 +28,14 @@ class Spelling:
         _compare(self._letters, self._ends, self.lengths, left, right, masks, mutual, sides)
         return mutual, sides
 
-    def endings(self, count: int) -> NDArray[np.uint8]:
+    def ends_with(self, endings: Sequence[str]) -> Bools:
+        """(texts, endings)"""
+        last = self.last_letters(max(map(len, endings)))
+        return np.column_stack(
+            [(last[:, : len(end)] == list(end.encode()[::-1])).all(axis=1) for end in endings]
+        )
+
+    def last_letters(self, count: int) -> NDArray[np.uint8]:
         """(texts, count) last letters, the very last first; 0 before a text's start."""
         back = np.arange(1, count + 1)
         letters = self._letters[np.maximum(self._ends[:, None] - back, 0)]

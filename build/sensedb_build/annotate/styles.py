@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
@@ -12,7 +11,7 @@ from sensedb_build.annotate.spelling import Spelling
 from sensedb_build.annotate.tokens import KINDS, MARK, importance, tokenize
 from sensedb_build.annotate.word_vectors import MODELS, load_word_vectors
 from sensedb_build.lexicon import load_lexicon
-from sensedb_build.tables import Bools, Evidence, Floats, Ints
+from sensedb_build.tables import Evidence, Floats, Ints
 from sensedb_build.workers import in_threads
 
 STYLE_FILE = MODELS / "style.npz"
@@ -47,7 +46,7 @@ class StyleFeatures:
         self._rows = table.rows(lemmas)
 
         spelling = Spelling(words)
-        letters = spelling.endings(_LETTERS)
+        letters = spelling.last_letters(_LETTERS)
         vowels = np.isin(letters, list(b"aeiouy"))
         spoken = kind != MARK
         columns = [
@@ -61,7 +60,7 @@ class StyleFeatures:
             ["'" in word for word in words],
             self._rows > 0,
             *(kind == each for each in range(KINDS)),
-            *(_ends_with(letters, ending) for ending in _ENDINGS.split()),
+            spelling.ends_with(_ENDINGS.split()),
         ]
         self._words = np.column_stack(columns).astype(np.float32)
 
@@ -86,10 +85,6 @@ class StyleFeatures:
             ],
             axis=1,
         )
-
-
-def _ends_with(last_letters: NDArray[np.uint8], ending: str) -> Bools:
-    return np.asarray((last_letters[:, : len(ending)] == list(ending.encode()[::-1])).all(axis=1))
 
 
 @cache

@@ -14,13 +14,19 @@ from sensedb_build.tables import Floats, Ints
 
 KINDS = 5
 WORD, MARK, NUMBER, NEGATION, FUNCTION = range(KINDS)
+_NEGATIONS = "not n't no never non without nor neither none nobody nothing nowhere cannot hardly"
+NEGATIONS = frozenset(_NEGATIONS.split())
 
 _TOKEN = re.compile(r"n't|\w+?(?=n't)|'?\w+(?:[.,]\d+)*|[^\w\s-]")
-_NEGATIONS = "not n't no never non without nor neither none nobody nothing nowhere cannot hardly"
-_AUXILIARIES = "be is are was were been being have has had having do does did ca wo"
+_AUXILIARIES = "be is are was were been being have has had having do does did"
 _KIND_OF = dict.fromkeys([*FUNCTION_WORDS, *_AUXILIARIES.split()], FUNCTION) | dict.fromkeys(
-    _NEGATIONS.split(), NEGATION
+    NEGATIONS, NEGATION
 )
+# Spelled out, `can't` differs from `can` by a negation and nothing else.
+_SPELLED_OUT = {
+    "cannot": ["can", "not"], "can't": ["can", "not"], "won't": ["will", "not"],
+    "without": ["not", "with"], "ca": ["can"], "wo": ["will"], "n't": ["not"],
+}  # fmt: skip
 _WEIGHT_OF_KIND = np.array([1, 0.02, 1, 0.5, 0.4], np.float32)
 
 
@@ -46,7 +52,7 @@ def tokenize(terms: Sequence[str]) -> Tokens:
     parts: list[int] = []
     ends = [0]
     for chunk in encoded.dictionary.to_pylist():
-        for word in [chunk] if chunk.isalpha() else _TOKEN.findall(chunk) or [chunk]:
+        for word in _SPELLED_OUT.get(chunk) or ([chunk] if chunk.isalpha() else _split(chunk)):
             parts.append(index.setdefault(word, len(index)))
         ends.append(len(parts))
 
@@ -62,6 +68,12 @@ def importance(words: Sequence[str]) -> Importance:
     zipf = np.log10(np.array([frequencies.get(word, 1e-9) for word in words], np.float32)) + 9
     kind = np.fromiter(map(_kind, words), np.int8, len(words))
     return Importance(kind, zipf, np.clip((7.5 - zipf) / 4, 0.1, 1.2) * _WEIGHT_OF_KIND[kind])
+
+
+def _split(chunk: str) -> list[str]:
+    chunk = chunk.replace("’", "'")
+    words = _SPELLED_OUT.get(chunk) or _TOKEN.findall(chunk) or [chunk]
+    return [part for word in words for part in _SPELLED_OUT.get(word, [word])]
 
 
 def _kind(word: str) -> int:

@@ -1,18 +1,32 @@
 """The *texts* that the lexicon is asked about: tokens, set phrases, their lemmas and antonyms."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from sensedb_build.annotate.tokens import Tokens, tokenize
 from sensedb_build.background import load_background
 from sensedb_build.lexicon import OPEN_CLASSES, load_lexicon
 from sensedb_build.tables import UNKNOWN, Evidence, Ints
+
+# WordNet has no prepositions or pronouns.
+_CLOSED_CLASS_ANTONYMS = """
+    before/after above/below over/under in/out on/off up/down to/from for/against with/without
+    inside/outside within/outside since/until all/none some/none both/neither either/neither
+    everything/nothing something/nothing everyone/nobody everybody/nobody someone/nobody
+    somebody/nobody everywhere/nowhere somewhere/nowhere he/she him/her his/her yes/no
+    always/never
+"""
+_OPPOSITES: dict[str, list[str]] = defaultdict(list)
+for _a, _b in (pair.split("/") for pair in _CLOSED_CLASS_ANTONYMS.split()):
+    _OPPOSITES[_a].append(_b)
+    _OPPOSITES[_b].append(_a)
 
 
 @dataclass(frozen=True)
@@ -22,7 +36,7 @@ class Vocabulary:
     tokens: Tokens
     whole: Ints  # the text that stands for each term; "" for a phrase that nothing lists
     term: Ints  # the term that each text is, or UNKNOWN
-    readings: list[list[tuple[str, str]]]  # the (lemma, pos) that a token or a whole inflects
+    readings: dict[int, list[tuple[str, str]]]  # the (lemma, pos) that each inflected text has
     lemmas: csr_array  # (texts, texts), 1 for a text itself and for each lemma that it inflects
     root: Ints  # the commonest of those
     antonyms: csr_array  # (texts, texts), 1 for each antonym of those
@@ -46,21 +60,27 @@ def gather_vocabulary(evidence: Evidence) -> Vocabulary:
     whole[own.to_numpy(zero_copy_only=False)] = ids(terms.filter(own).to_pylist())
 
     asked = list(index)
-    readings = [[] if " " in text else _readings(text) for text in asked]
-    lemmas = [[number] for number in range(len(asked))]
-    root = list(range(len(asked)))
-    antonyms = [ids(lexicon.antonyms(text)) for text in asked]
-    for number, (text, bases) in enumerate(zip(asked, readings, strict=True)):
-        if bases:
-            lemmas[number] += ids(base for base, _ in bases)
-            antonyms[number] += ids(chain(*(lexicon.antonyms(base) for base, _ in bases)))
-            itself = [(text, pos) for pos in lexicon.parts_of_speech(text)]
-            root[number] = index[max(bases + itself, key=lambda found: lexicon.uses(*found))[0]]
+    readings = {
+        number: bases
+        for number, text in enumerate(asked)
+        if " " not in text and (bases := _readings(text))
+    }
+    lemmas = {number: ids(base for base, _ in bases) for number, bases in readings.items()}
+    antonyms = {
+        number: ids(found)
+        for number, text in enumerate(list(index))
+        if (found := lexicon.antonyms(text) + _OPPOSITES.get(text, []))
+    }
+    root = np.arange(len(index), dtype=np.int32)
+    for number, bases in readings.items():
+        itself = [(asked[number], pos) for pos in lexicon.parts_of_speech(asked[number])]
+        root[number] = index[max(bases + itself, key=lambda found: lexicon.uses(*found))[0]]
 
     texts, size = list(index), len(index)
     term = np.full(size, UNKNOWN, np.int32)
     text_of_term = pc.index_in(terms, pa.array(texts, terms.type)).fill_null(UNKNOWN).to_numpy()
     term[text_of_term[text_of_term != UNKNOWN]] = np.flatnonzero(text_of_term != UNKNOWN)
+    inflects = (few_rows(lemmas, (size, size)) + eye_array(size, dtype=np.float32)).tocsr()
     return Vocabulary(
         texts=texts,
         index=index,
@@ -68,9 +88,9 @@ def gather_vocabulary(evidence: Evidence) -> Vocabulary:
         whole=whole,
         term=term,
         readings=readings,
-        lemmas=incidence(lemmas, (size, size)),
-        root=np.array(root + list(range(len(asked), size)), np.int32),
-        antonyms=incidence(antonyms, (size, size)),
+        lemmas=inflects,
+        root=root,
+        antonyms=(inflects @ few_rows(antonyms, (size, size))).sign(),
     )
 
 
@@ -81,6 +101,13 @@ def incidence(rows: Sequence[Sequence[int]], shape: tuple[int, int]) -> csr_arra
     columns = np.fromiter(chain.from_iterable(rows), np.int32)
     ones = np.ones(len(columns), np.float32)
     return csr_array((ones, columns, lengths.cumsum(dtype=np.int32)), shape=shape).sign()
+
+
+def few_rows(rows: Mapping[int, Sequence[int]], shape: tuple[int, int]) -> csr_array:
+    """The same, for a matrix of which few rows have anything."""
+    row = np.repeat(np.fromiter(rows, np.int32), np.fromiter(map(len, rows.values()), np.int32))
+    column = np.fromiter(chain.from_iterable(rows.values()), np.int32)
+    return csr_array((np.ones(len(row), np.float32), (row, column)), shape).sign()
 
 
 def _readings(word: str) -> list[tuple[str, str]]:

@@ -28,16 +28,18 @@ class WordVectors:
         return np.array([self.row_of.get(text, 0) for text in texts], np.int32)
 
 
-def save_word_vectors(words: Sequence[str], vectors: Floats) -> None:
+def save_word_vectors(
+    words: Sequence[str], vectors: Floats, path: Path = WORD_VECTORS_FILE
+) -> None:
     steps = np.rint(vectors / vectors.std() * _STEPS_PER_DEVIATION).astype(np.int8)
     text = np.frombuffer("\n".join(words).encode(), np.uint8)
-    np.savez_compressed(WORD_VECTORS_FILE, words=text, dimensions=steps.T.copy())
+    np.savez_compressed(path, words=text, dimensions=steps.T.copy())
     load_word_vectors.cache_clear()
 
 
 @cache
-def load_word_vectors() -> WordVectors:
-    with np.load(WORD_VECTORS_FILE) as file:
+def load_word_vectors(path: Path = WORD_VECTORS_FILE) -> WordVectors:
+    with np.load(path) as file:
         words, steps = file["words"].tobytes().decode().split("\n"), file["dimensions"].T
     vectors = np.zeros((len(words) + 1, steps.shape[1]), np.float32)
     vectors[1:] = steps

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +64,7 @@ class Sample:
 
     def features(self) -> Floats:
         pos = np.full(len(self.values), UNKNOWN, np.int8)
-        mutual, sides, _ = Describer(self.evidence)(self.ids, pos)
+        mutual, sides, *_ = Describer(self.evidence)(self.ids, pos)
         return np.concatenate([mutual, sides[:, 0], sides[:, 1]], axis=1)
 
 
@@ -101,16 +102,16 @@ def evaluate_pairs(data: Path, embeddings: Path | None, folds: int) -> dict[str,
 
 
 def _fold_models(data: Path, folds: int) -> list[RatingModel]:
-    """Each is trained without its fold's phrases, and without their pairs turned round."""
     examples = gather_examples(data)
-    phrase_fold = fold_of([phrase for phrase, _ in examples.pairs], folds)
+    rows = (rows_without_fold(examples.pairs, fold, folds) for fold in range(folds))
+    return list(in_threads(partial(fit, examples), rows))
 
-    def fit_without(fold: int) -> RatingModel:
-        tested = {examples.pairs[row] for row in np.flatnonzero(phrase_fold == fold)}
-        unseen = [pair not in tested and pair[::-1] not in tested for pair in examples.pairs]
-        return fit(examples, np.flatnonzero(unseen))
 
-    return list(in_threads(fit_without, range(folds)))
+def rows_without_fold(pairs: Sequence[tuple[str, str]], fold: int, folds: int) -> Ints:
+    """Leave out the fold's phrases, and their pairs turned round."""
+    in_fold = fold_of([phrase for phrase, _ in pairs], folds) == fold
+    tested = {pairs[row] for row in np.flatnonzero(in_fold)}
+    return np.flatnonzero([pair not in tested and pair[::-1] not in tested for pair in pairs])
 
 
 def _ridge(ppdb: Sample, wiki: Sample, folds: int) -> tuple[Floats, Floats]:

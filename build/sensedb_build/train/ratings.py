@@ -1,9 +1,7 @@
 """Trains the rating network: one model for the score and the relation, which help each other."""
 
-from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
@@ -15,21 +13,23 @@ from sensedb_build.annotate.features import Describer, Description
 from sensedb_build.annotate.model import REVERSED_OUTPUTS, RatingModel, network_inputs
 from sensedb_build.annotate.rater import number_terms
 from sensedb_build.annotate.word_vectors import load_word_vectors
-from sensedb_build.evaluate.ratings_data import Judged, read_entailments, read_ratings
+from sensedb_build.evaluate.ratings_data import read_entailments, read_ratings
 from sensedb_build.evidence import gather_evidence
 from sensedb_build.sources import embed
 from sensedb_build.tables import UNKNOWN, Bools, Floats, Ints
 from sensedb_build.train.backprop import Adam, backward, forward, random_network
-from sensedb_build.train.lexicon_examples import Example, lexicon_examples
+from sensedb_build.train.lexicon_examples import COMPATIBLE, Example, lexicon_examples
 
-_HIDDEN, _AXES = (128, 48), 24
-_EPOCHS, _BATCH, _RATE, _DECAY, _WARM_UP = 12, 256, 3e-3, 0.15, 50
-_DROPOUT, _WORD_DROPOUT = 0.1, 0.3
-_SCORE_WEIGHT, _LEXICON_SCORE_WEIGHT, _LEXICON_RELATION_WEIGHT = 2.0, 0.5, 0.4
+_HIDDEN, _AXES = (96, 48), 48
+_EPOCHS, _BATCH, _RATE, _DECAY, _WARM_UP = 16, 256, 3.5e-3, 0.3, 50
+_DROPOUT, _WORD_DROPOUT = 0.05, 0.35
+_SCORE_WEIGHT, _LEXICON_SCORE_WEIGHT, _LEXICON_RELATION_WEIGHT = 1.6, 0.4, 0.45
 # How often a pair is shown as if its vectors were another model's, and as if it had none.
 _OTHER_EMBEDDINGS, _NO_EMBEDDINGS, _OTHER_NOISE = 0.25, 0.15, 0.15
 
-Pair = TypeVar("Pair", Judged, Example)
+_RATED_SHARE = 0.3  # Given their full say in the axes, ratings overfit to particular words.
+_GOOD_RATING = 4  # A pair rated this well is no exclusion.
+_ANY = tuple(range(len(RELATIONS)))
 
 
 class Examples(NamedTuple):
@@ -48,32 +48,31 @@ def train(data: Path) -> None:
 def gather_examples(data: Path) -> Examples:
     """The rated and the labelled pairs, and the lexicon's; but none that `wiki-sample` has."""
     tested = {frozenset(pair[:2]) for pair in read_ratings(data, "wiki")}
-
-    def untested(pairs: Iterable[Pair]) -> list[Pair]:
-        return [pair for pair in pairs if frozenset(pair[:2]) not in tested]
-
-    def either(relations: Iterable[float]) -> list[bool]:
-        return [relation in relations for relation in range(len(RELATIONS))]
-
-    rated, labelled = untested(read_ratings(data, "ppdb")), untested(read_entailments(data))
-    lexical = untested(lexicon_examples())
-    pairs = [(example.phrase, example.paraphrase) for example in chain(rated, labelled, lexical)]
-    score, relations, weights = zip(
-        *((pair.value, [True] * len(RELATIONS), (_SCORE_WEIGHT, 0)) for pair in rated),
-        *((0, either([pair.value]), (0, 1)) for pair in labelled),
+    people = [
         *(
-            (kind.score, either(kind.relations), (_LEXICON_SCORE_WEIGHT, _LEXICON_RELATION_WEIGHT))
-            for *_, kind in lexical
+            Example(*pair[:2], COMPATIBLE if pair.value >= _GOOD_RATING else _ANY, pair.value)
+            for pair in read_ratings(data, "ppdb")
         ),
-        strict=True,
-    )
+        *(Example(*pair[:2], (int(pair.value),), None) for pair in read_entailments(data)),
+    ]
+    weighted = [
+        (example, (0 if example.score is None else for_score, for_relation))
+        for examples, for_score, for_relation in (
+            (people, _SCORE_WEIGHT, 1),
+            (lexicon_examples(), _LEXICON_SCORE_WEIGHT, _LEXICON_RELATION_WEIGHT),
+        )
+        for example in examples
+        if frozenset(example[:2]) not in tested
+    ]
+    examples, weights = zip(*weighted, strict=True)
+    pairs = [example[:2] for example in examples]
     terms, ids = number_terms(pairs)
     describe = Describer(gather_evidence(terms, *embed(terms, None)))
     return Examples(
         pairs,
         describe(ids, np.full(len(pairs), UNKNOWN, np.int8)),
-        np.array(score, np.float32),
-        np.array(relations),
+        np.array([example.score or 0 for example in examples], np.float32),
+        np.array([[each in example.relations for each in _ANY] for example in examples]),
         np.array(weights, np.float32),
     )
 
@@ -108,6 +107,7 @@ def fit(examples: Examples, rows: Ints, seed: int = 0) -> RatingModel:
         error[turned] = error[turned][:, REVERSED_OUTPUTS]
         gradients, by_input = backward(network, values, error / _BATCH)
         by_place = _place_gradients(by_input * gate, even.shape[1], places)
+        by_place[examples.weights[batch, 0] > 0] *= _RATED_SHARE
         gradients.append(words.reshape(-1, len(axes)).T @ by_place.reshape(-1, _AXES))
         optimizer.step(gradients, _RATE * min((step + 1) / _WARM_UP, 1 - step / steps))
 
@@ -122,7 +122,7 @@ def fit(examples: Examples, rows: Ints, seed: int = 0) -> RatingModel:
 
 
 def _take(description: Description, rows: Ints) -> Description:
-    return Description(description.mutual[rows], description.sides[rows], description.words[rows])
+    return Description._make(field[rows] for field in description)
 
 
 def _input_scale(description: Description) -> tuple[Floats, Floats]:
