@@ -96,9 +96,9 @@ CREATE TABLE spellings (
 ) WITHOUT ROWID;
 CREATE INDEX spellings_by_entry ON spellings (entry);
 
--- What sensedb.substitution ranks with. Any of the three may be empty.
-CREATE TABLE term_vectors (term INTEGER PRIMARY KEY REFERENCES terms, vector BLOB NOT NULL);
-CREATE TABLE word_vectors (word TEXT PRIMARY KEY, vector BLOB NOT NULL) WITHOUT ROWID;
+-- What sensedb.substitution ranks with; without them it goes by score alone. `vectors` has one row,
+-- a NumPy .npz archive that is read whole. An entry has a few bytes of cues for each of its pairs.
+CREATE TABLE vectors (arrays BLOB NOT NULL);
 CREATE TABLE cues (entry INTEGER PRIMARY KEY REFERENCES entries, cues BLOB NOT NULL);
 
 -- 0, 1, 2 and so on, for the views to walk packed columns with.

@@ -105,20 +105,11 @@ class Writer:
         self._insert("spellings", *columns)
         self._counts["forms"] = int(np.isin(columns[2], self._ids).sum()) - len(self._ids)
 
-    def add_vectors(
-        self,
-        terms: NDArray[Any],
-        words: Sequence[str],
-        word_vectors: NDArray[Any],
-        cues: NDArray[Any],
-    ) -> None:
-        """Write substitution's vectors: a row for each term, each of `words`, and each pair."""
-        known = np.flatnonzero(terms.any(axis=1) & self._used)
-        self._insert("term_vectors", known, [terms[term].tobytes() for term in known])
-        self._insert("word_vectors", words, [vector.tobytes() for vector in word_vectors])
-        if cues.size:
-            runs = pairwise(self._graph.starts.tolist())
-            self._insert("cues", self._ids, [cues[start:end].tobytes() for start, end in runs])
+    def add_vectors(self, vectors: bytes, cues: NDArray[np.uint8]) -> None:
+        """Write what substitution ranks with. `cues` has a row for each pair."""
+        self._insert("vectors", [vectors])
+        runs = pairwise(self._graph.starts.tolist())
+        self._insert("cues", self._ids, [cues[start:end].tobytes() for start, end in runs])
 
     def finish(self, metadata: Metadata) -> dict[str, int]:
         """Write `metadata`, compact the file and mark it as ours. Returns what it counts."""

@@ -1,0 +1,1 @@
+"""Training the word table behind the file's context vectors; see `__main__`."""

@@ -1,0 +1,161 @@
+"""`disambiguate` and `substitutes`: see the methods of `Database`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from sensedb import filters
+from sensedb.database import Database
+from sensedb.errors import UsageError
+from sensedb.ids import sense_id
+from sensedb.labels import RELATIONS
+from sensedb.network import Floats
+from sensedb.queries import EntryRow, pairs
+from sensedb.substitution.fitting import capitals_of, letters
+from sensedb.substitution.reader import Occurrence, Reader, reader_of
+from sensedb.substitution.readings import Reading
+from sensedb.substitution.static import softmax
+from sensedb.substitution.vectors import Ints
+from sensedb.values import Sense, Substitute
+
+Ranker = Callable[[Reader, Occurrence, Reading], Floats]
+
+QUERY_KEYS = ("word", "pos", "context", "offset")
+_STYLE_STRENGTH = 1.5  # in logits, for a standard deviation among the candidates
+_UNLIKELY_READING = 0.001
+
+
+def disambiguate(
+    db: Database,
+    word: str,
+    pos: str | None = None,
+    *,
+    context: str,
+    offset: int | None = None,
+    ranker: str = "static",
+) -> list[tuple[Sense, float]]:
+    """A sense's probability is that of its members being the substitute, through memberships."""
+    rank, reader = _ranker(ranker), reader_of(db)
+    if context is None:
+        raise UsageError("disambiguate needs a context: a sentence that holds the word")
+    if not (occurrence := reader.locate(word, pos, context, offset)):
+        return []
+    by_entry: dict[EntryRow, Any] = {}
+    for reading in occurrence.readings:
+        logits = (rank if reading.weight > _UNLIKELY_READING else _static)(
+            reader, occurrence, reading
+        )
+        shares = softmax(logits) @ reader.candidates(reading.entry).memberships
+        by_entry[reading.entry] = by_entry.get(reading.entry, 0) + reading.weight * shares
+    total = sum(float(shares.sum()) for shares in by_entry.values())
+    found = [
+        (sense, share / total)
+        for entry, shares in by_entry.items()
+        for sense, share in zip(
+            db.senses(entry.word, entry.pos, exact=True), shares.tolist(), strict=True
+        )
+    ]
+    return sorted(found, key=lambda pair: -pair[1])
+
+
+def substitutes(
+    db: Database,
+    word: str,
+    pos: str | None = None,
+    *,
+    context: str | None = None,
+    offset: int | None = None,
+    relations: str | Iterable[str] | None = None,
+    style: str | None = None,
+    limit: int | None = 10,
+    ranker: str = "static",
+) -> list[Substitute]:
+    """A substitute's score is its probability among all the candidates of the likeliest reading."""
+    wanted = None if relations is None else filters.relation_set(relations)
+    filters.check_style(style)
+    filters.check_count("limit", limit, 0)
+    rank, reader = _ranker(ranker), reader_of(db)
+    if not (occurrence := reader.locate(word, pos, context, offset)):
+        return []
+    reading = occurrence.readings[0]
+    logits = rank(reader, occurrence, reading)
+    if style:
+        logits = logits + _STYLE_STRENGTH * _in_style(reader, reading.entry, style)[: len(logits)]
+    order = (-logits).argsort(kind="stable")
+    if wanted is not None:
+        is_wanted = np.array([relation in wanted for relation in (*RELATIONS, None)])
+        order = order[is_wanted[reader.candidates(reading.entry).relations[order]]]
+    return list(islice(fitted(reader, occurrence, softmax(logits), order), limit))
+
+
+def substitutes_many(
+    db: Database, queries: Iterable[Mapping[str, Any]], **options: Any
+) -> Iterator[list[Substitute]]:
+    for number, query in enumerate(queries, 1):
+        try:
+            yield answer(db, query, options)
+        except UsageError as error:
+            raise UsageError(f"query {number}: {error}") from None
+
+
+def answer(db: Database, query: object, options: dict[str, Any]) -> list[Substitute]:
+    """One query of a batch. Its other keys are ignored, so a corpus's records will do."""
+    if not isinstance(query, Mapping) or "word" not in query:
+        raise UsageError(f"expected a mapping of {', '.join(QUERY_KEYS)}, with at least the word")
+    return substitutes(db, **options | {key: query[key] for key in QUERY_KEYS if key in query})
+
+
+def fitted(
+    reader: Reader, occurrence: Occurrence, chances: Floats, order: Ints
+) -> Iterator[Substitute]:
+    """The candidates in `order`, fitted to the slot, but not twice, nor a form of the word."""
+    entry, tag, _ = occurrence.readings[0]
+    candidates = reader.candidates(entry)
+    memberships = candidates.memberships
+    senses = (memberships * (chances @ memberships)).argmax(axis=1)
+    slot, own = occurrence.slot, occurrence.forms.keys()
+    capitalize = capitals_of(slot.text)
+    seen = {letters(form) for form in (*own, slot.form, *slot.form.split())}
+    for row in order.tolist():
+        lemma, form = reader.inflect(candidates.terms.item(row), entry.pos, tag)
+        if form and (key := letters(form)) not in seen and own.isdisjoint(_words(lemma)):
+            seen.add(key)
+            sense = sense_id(entry.word, entry.pos, senses.item(row))
+            yield Substitute(capitalize(form), lemma, chances.item(row), sense)
+
+
+def _words(text: str) -> list[str]:
+    return [text] if text.isalpha() else [text, *text.replace("-", " ").split()]
+
+
+def _static(reader: Reader, occurrence: Occurrence, reading: Reading) -> Floats:
+    return reader.logits(reading, occurrence.surroundings)
+
+
+def _ranker(name: str) -> Ranker:
+    if name == "static":
+        return _static
+    kind, _, model = str(name).partition(":")
+    if kind != "neural":
+        raise UsageError(f"unknown ranker {name!r}: use static, neural or neural:MODEL")
+    try:
+        from sensedb.substitution.neural import neural_ranker
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"the neural ranker needs {error.name}: install it with pip install 'sensedb[neural]'"
+        ) from error
+    return neural_ranker(model)
+
+
+def _in_style(reader: Reader, entry: EntryRow, style: str) -> Floats:
+    """How far each paraphrase leans to `style`, in standard deviations."""
+    field, direction = filters.STYLES[style]
+    values = np.array(
+        [getattr(pair, field) for pair in pairs(reader.connection, entry)], np.float32
+    )
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return np.zeros_like(values)
+    return np.nan_to_num(direction * (values - known.mean()) / (known.std() + 0.01))

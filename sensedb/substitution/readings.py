@@ -1,0 +1,64 @@
+"""Which entry and inflection a written word stands for: `saw` is a tool, or the past of `see`."""
+
+from collections import defaultdict
+from math import exp
+from typing import NamedTuple
+
+from sensedb.connection import Connection
+from sensedb.labels import PARTS_OF_SPEECH
+from sensedb.queries import EntryRow, find_entries
+from sensedb.substitution import queries
+from sensedb.substitution.vectors import WORD_CLASSES, Surroundings, TermFacts
+
+# Roughly each form's share of a word's occurrences. The uninflected form has no tag.
+_SHARES = {"": 0.7, "NNS": 0.28, "VBD": 0.25, "VBN": 0.22, "VBG": 0.15, "VBZ": 0.1}
+_UNINFLECTED_VERB, _COMPARATIVE = 0.33, 0.04
+_NAMED_BONUS = 4  # for the entry that the caller spelled out
+_UNLISTED_USES = 0.3
+_FUNCTION_WORD_USES = 1000  # The tagged corpus does not count them.
+
+
+class Reading(NamedTuple):
+    entry: EntryRow
+    tag: str
+    weight: float
+
+
+def readings_by_form(
+    connection: Connection, facts: TermFacts | None, word: str, pos: str | None
+) -> dict[str, list[Reading]]:
+    """For each form of the entries that `word` may stand for, its readings before any context."""
+    found = defaultdict(list)
+    for place, entry in enumerate(find_entries(connection, word, pos, exact=False)):
+        if not entry.k:
+            continue
+        weight = _uses(facts, entry) if facts else 1 / (place + 1)
+        weight *= _NAMED_BONUS if entry.word == word else 1
+        for form, tags in queries.forms(connection, entry):
+            for tag in [""] * (form == entry.word) + tags.split() or [""]:
+                found[form].append(Reading(entry, tag, weight * _share(entry.pos, tag)))
+    return dict(found)
+
+
+def likeliest(readings: list[Reading], surroundings: Surroundings | None) -> list[Reading]:
+    """The readings with weights that sum to 1, given the context. The likeliest comes first."""
+    if len(readings) == 1:
+        return [Reading(readings[0].entry, readings[0].tag, 1.0)]
+    weights = [reading.weight for reading in readings]
+    if surroundings:
+        fit = dict(zip(WORD_CLASSES, surroundings.classes.tolist(), strict=True))
+        weights = [weight * exp(fit.get(tag, fit[entry.pos])) for entry, tag, weight in readings]
+    total = sum(weights)
+    weighed = (Reading(r.entry, r.tag, w / total) for r, w in zip(readings, weights, strict=True))
+    return sorted(weighed, key=lambda reading: -reading.weight)
+
+
+def _uses(facts: TermFacts, entry: EntryRow) -> float:
+    term = queries.term_of(entry)
+    if entry.pos == "x" and facts.frequency[term] > 5:
+        return _FUNCTION_WORD_USES
+    return float(facts.uses[term, PARTS_OF_SPEECH.index(entry.pos)]) + _UNLISTED_USES
+
+
+def _share(pos: str, tag: str) -> float:
+    return _UNINFLECTED_VERB if (pos, tag) == ("v", "") else _SHARES.get(tag, _COMPARATIVE)

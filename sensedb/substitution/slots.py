@@ -1,0 +1,93 @@
+"""Finding a word in its sentence."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+from unicodedata import normalize as compose
+
+from sensedb.errors import UsageError
+
+MAX_CONTEXT = 100_000  # characters
+_REACH = 200  # No ranker reads more characters than this on either side of the word.
+_SPACES = re.compile(r"[\s_]+")
+_WORD = re.compile(r"\w+")
+_OBJECT = re.compile(r"(?: [\w'-]+){1,4}? ")
+
+
+class Slot(NamedTuple):
+    """A word as it is written, and the text on either side. `form` is its stored spelling."""
+
+    left: str
+    text: str
+    right: str
+    form: str
+
+
+def find_slot(context: str, offset: int | None, word: str, forms: Collection[str]) -> Slot:
+    """The one of `forms` at `offset`. With no offset, the first `word`, or else the first form."""
+    text = _tidy(context)
+    folded = text.replace("İ", "I").lower().replace("’", "'")  # of the same length
+    found = [
+        (start, start + len(form), form)
+        for form in forms
+        if form in folded
+        for start in _whole_words(folded, form)
+    ] or list(_split_phrases(folded, forms))
+    if offset is not None:
+        at = len(_tidy(context[: offset + 1])) - 1
+        found = [span for span in found if span[0] <= at < span[1]] or _alike(folded, at, word)
+    if not found:
+        where = "in the context" if offset is None else f"at offset {offset} of the context"
+        raise UsageError(f"no form of {word!r} is {where}")
+    start, end, form = min(found, key=lambda span: (span[2] != word, span[0], -span[1]))
+    return Slot(text[max(start - _REACH, 0) : start], text[start:end], text[end:][:_REACH], form)
+
+
+def check_context(context: object, offset: object) -> None:
+    """Refuse a context that is not a text of a usable length, and an offset outside it."""
+    if context is None:
+        if offset is not None:
+            raise UsageError("an offset needs a context")
+    elif not isinstance(context, str):
+        raise UsageError(f"a context must be a string, not {type(context).__name__}")
+    elif len(context) > MAX_CONTEXT:
+        raise UsageError(f"a context may have {MAX_CONTEXT:,} characters at most: give a sentence")
+    elif offset is not None and not (
+        hasattr(offset, "__index__") and 0 <= offset.__index__() < len(context)
+    ):
+        raise UsageError(f"offset must be the index of a character of the context, not {offset!r}")
+
+
+def _tidy(text: str) -> str:
+    if text.isascii() and text.isprintable() and "  " not in text and "_" not in text:
+        return text
+    return _SPACES.sub(" ", compose("NFC", text.encode(errors="replace").decode()))
+
+
+def _whole_words(text: str, form: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(form, start + 1)) >= 0:
+        end = start + len(form)
+        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+            yield start
+
+
+def _split_phrases(text: str, forms: Collection[str]) -> Iterator[tuple[int, int, str]]:
+    """The verb of a phrase with an object inside it: `took his coat off`."""
+    for form in forms:
+        verb, _, particle = form.partition(" ")
+        for start in _whole_words(text, verb) if particle else ():
+            end = start + len(verb)
+            after = text[end : end + _REACH]
+            if any(_OBJECT.fullmatch(after, 0, at) for at in _whole_words(after, particle)):
+                yield start, end, form
+
+
+def _alike(text: str, at: int, word: str) -> list[tuple[int, int, str]]:
+    """The word at `at`, if it may be a form of `word` that the file lacks."""
+    stem = word[: max(3, len(word) - 3)]
+    return [
+        (*match.span(), match[0])
+        for match in _WORD.finditer(text, max(at - _REACH, 0), at + _REACH)
+        if match.start() <= at < match.end() and stem in match[0]
+    ]
