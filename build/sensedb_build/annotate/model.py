@@ -21,7 +21,7 @@ CONVERSE[[labels.FORWARD, labels.REVERSE]] = labels.REVERSE, labels.FORWARD
 REVERSED_OUTPUTS = np.array([1, 0, *(2 + CONVERSE)])
 
 _ANTONYM_LOG_ODDS = 8  # Whatever else suggests, a listed antonym is no paraphrase.
-_TILE = 256
+_VALUE_STEPS, _WEIGHT_STEPS = 2**7, 2**10  # in each unit
 
 
 class Ratings(NamedTuple):
@@ -59,18 +59,23 @@ class RatingModel:
     def _places(self) -> Floats:
         return self.axes(load_word_vectors().vectors)
 
+    @cached_property
+    def _weights(self) -> list[Floats]:
+        steps = (np.rint(weight * _WEIGHT_STEPS) for weight in self.network.weights)
+        return [weight / (_WEIGHT_STEPS * _VALUE_STEPS) for weight in steps]
+
     def _outputs(self, description: Description) -> Floats:
         """The mean of what the network makes of each pair, and of its reverse."""
         even, odd = network_inputs(description, self._places[description.words])
-        first, *weights = self.network.weights
-        bias, *biases = self.network.biases
-        rest = Network(tuple(weights), tuple(biases))
+        (first, *weights), (first_bias, *biases) = self._weights, self.network.biases
         # Both directions share the costly first layer.
-        middle = _tiles(even) @ first[: even.shape[1]] + bias
-        shift = _tiles(odd) @ first[even.shape[1] :]
-        there, back = rest(np.maximum(middle + shift, 0)), rest(np.maximum(middle - shift, 0))
-        outputs: Floats = (there + back[..., REVERSED_OUTPUTS]) / 2
-        return outputs.reshape(-1, len(REVERSED_OUTPUTS))[: len(even)]
+        middle = _exact_product(even, first[: even.shape[1]]) + first_bias
+        shift = _exact_product(odd, first[even.shape[1] :])
+        values = np.concatenate([middle + shift, middle - shift])
+        for weight, bias in zip(weights, biases, strict=True):
+            values = _exact_product(np.maximum(values, 0, out=values), weight) + bias
+        there, back = np.split(values, 2)
+        return (there + back[:, REVERSED_OUTPUTS]) / np.float32(2)
 
     def save(self) -> None:
         self.axes.save(AXES_FILE)
@@ -91,8 +96,10 @@ def network_inputs(description: Description, places: Floats) -> tuple[Floats, Fl
     return even, np.concatenate([left - right, here - there], axis=1)
 
 
-def _tiles(rows: Floats) -> Floats:
-    """BLAS rounds by a matrix's shape; with one shape, no result depends on the other pairs."""
-    if spare := -len(rows) % _TILE:
-        rows = np.pad(rows, ((0, spare), (0, 0)))
-    return rows.reshape(-1, _TILE, rows.shape[1])
+def _exact_product(values: Floats, weights: Floats) -> Floats:
+    """Round `values` in place, so that float32 holds every partial sum up to 128 exactly.
+
+    BLAS adds in an order that depends on a row's place in its block; now that cannot matter.
+    """
+    values *= _VALUE_STEPS
+    return np.rint(values, out=values) @ weights
