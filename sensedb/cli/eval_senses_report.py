@@ -18,7 +18,8 @@ def print_evaluation(summary: Row) -> None:
     title = (
         f"{summary['gold']}: {summary['targets']:,} of {summary['gold_targets']:,} targets, "
         f"{summary['coverage']:.0%} of the gold words, "
-        f"{summary['gold_clusters']:.1f} gold clusters a target"
+        f"{summary['words'] / summary['targets']:.1f} words "
+        f"in {summary['gold_clusters']:.1f} gold clusters a target"
     )
     print(bold(printable(title)))
     results = [summary, *summary.get("others", [])]

@@ -19,7 +19,6 @@ from sensedb_build.cluster.spectral import self_tuning_affinity
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import cluster_oracles
 
-SETS = 8
 NOISE = 1.4
 
 
@@ -64,12 +63,18 @@ def measure(method, sets):
 def main():
     print("| Task | Words | Baseline | Its ms | Our ms | Ratio | Its ARI | Our ARI |")
     print("|---|---|---|---|---|---|---|---|")
-    for task, peer, baseline, ours in [
-        ("Spectral, every k and the choice", "scikit-learn", scikit_learn_spectral, our_spectral),
-        ("HGFC, the whole tree", "plain numpy", numpy_hgfc, our_hgfc),
+    for task, count, peer, baseline, ours in [
+        (
+            "Spectral, every k and the choice",
+            8,
+            "scikit-learn",
+            scikit_learn_spectral,
+            our_spectral,
+        ),
+        ("HGFC, the whole tree", 60, "plain numpy", numpy_hgfc, our_hgfc),
     ]:
         for n, k in [(25, 4), (180, 8)]:
-            sets = [cluster_oracles.planted(n, k, 100 + seed, NOISE) for seed in range(SETS)]
+            sets = [cluster_oracles.planted(n, k, 100 + seed, NOISE) for seed in range(count)]
             (slow, their_ari), (fast, our_ari) = measure(baseline, sets), measure(ours, sets)
             print(
                 f"| {task} | {n} | {peer} | {slow:.1f} | {fast:.2f} | {slow / fast:.0f}× "

@@ -152,6 +152,12 @@ def test_files_with_no_word_in_common_are_an_error(tmp_path):
     assert "share no word" in run_cli("eval", "senses", "gold", "--clusters", "other").err
 
 
+def test_a_huge_set_is_refused_before_its_pairs_are_rated(tmp_path):
+    (tmp_path / "huge").write_text("bug.n :: insect " + " ".join(f"w{n}" for n in range(2000)))
+    arguments = ("huge", "--clusters", "huge", "--baselines", "--embeddings", "vectors.txt")
+    assert "at most 2,000" in run_cli("eval", "senses", *arguments).err
+
+
 def test_a_missing_wordnet_says_how_to_get_it(monkeypatch):
     def missing():
         raise LookupError

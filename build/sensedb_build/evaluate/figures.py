@@ -13,6 +13,7 @@ from sensedb_build.evaluate.grid import entailment_changes
 from sensedb_build.evaluate.results import METRICS, Evaluation
 
 FORMATS = (".png", ".svg", ".pdf")
+BIN_WIDTH = 0.02
 NAMES = {"f": "Paired F", "v": "V-measure", "ari": "ARI"}
 COLOURS = {"f": "#0072b2", "v": "#e69f00", "ari": "#009e73"}
 
@@ -72,7 +73,9 @@ def _draw_methods(panel: Axes, evaluation: Evaluation) -> None:
 
 def _draw_entailment(panel: Axes, evaluation: Evaluation) -> None:
     changes = entailment_changes(next(iter(evaluation.grid.values())))
-    bins = np.histogram_bin_edges([changes["f"], changes["v"]], 20).tolist()
+    # Zero is an edge, so that no bar mixes gains with losses.
+    steps = np.floor(np.array([changes["f"], changes["v"]]) / BIN_WIDTH)
+    bins = (np.arange(steps.min(), steps.max() + 2) * BIN_WIDTH).tolist()
     panel.hist([changes["f"], changes["v"]], bins, color=[COLOURS["f"], COLOURS["v"]])
     panel.axvline(0, color="#333333", linewidth=0.8)
     means = ", ".join(f"{name.upper()} {np.mean(changes[name]):+.3f}" for name in ("f", "v"))

@@ -91,6 +91,7 @@ class Evaluation:
             "gold": self.gold_name,
             **first,
             "gold_targets": len(self.gold),
+            "words": sum(map(len, self.words.values())),
             "coverage": round(self.coverage, 4),
             "trained_targets": self.trained_targets,
             **{key: value for key, value in optional.items() if value},

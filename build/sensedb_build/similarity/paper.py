@@ -64,7 +64,8 @@ def entailment_weights(graph: Graph, members: Ints, pos: Ints) -> Floats:
 def stem_ids(terms: Sequence[str], members: Ints) -> Ints:
     """Numbers shaped like `members`, equal where terms have the same Porter stems."""
     numbers: dict[str, int] = {}
-    ids = [numbers.setdefault(_stem(terms[term]), len(numbers)) for term in members.flat]
+    stems = (_stem(terms[term]) for term in members.ravel().tolist())
+    ids = [numbers.setdefault(stem, len(numbers)) for stem in stems]
     return np.array(ids, dtype=np.int32).reshape(members.shape)
 
 
