@@ -1,6 +1,5 @@
 """A run of entries' senses as rows for the file. Workers make them, and the `Writer` adds ids."""
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -114,12 +113,18 @@ def _members(
 
 def _labels(words: list[str], texts: list[str], share: Ints, bounds: Ints) -> Ints:
     """For each sense, the places of the members that label it, padded with UNKNOWN."""
-    shares, padding = share.tolist(), [UNKNOWN] * LABEL_SIZE
-    places = [
-        (label_places(word, texts[start:end], shares[start:end]) + padding)[:LABEL_SIZE]
-        for word, (start, end) in zip(words, pairwise(bounds.tolist()), strict=True)
-    ]
-    return np.array(places, np.int64).reshape(-1, LABEL_SIZE)
+    places = np.full((len(words), LABEL_SIZE), UNKNOWN)
+    sizes = np.diff(bounds)
+    places[sizes == 1, 0] = 0  # Most senses of a large table, and there is nothing to choose.
+    several = np.flatnonzero(sizes > 1)
+    shares, starts, padding = share.tolist(), bounds.tolist(), [UNKNOWN] * LABEL_SIZE
+    chosen = []
+    for sense in several.tolist():
+        members = slice(starts[sense], starts[sense + 1])
+        label = label_places(words[sense], texts[members], shares[members])
+        chosen += (label + padding)[:LABEL_SIZE]
+    places[several] = np.reshape(chosen, (-1, LABEL_SIZE))
+    return places
 
 
 def _methods_and_levels(forest: Forest, defaults: _Defaults) -> tuple[Any, Any]:
