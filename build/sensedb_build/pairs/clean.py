@@ -62,6 +62,7 @@ def clean(graph: Graph, tally: Tally) -> Graph:
     # A name has no senses, only other names; the rest is confusion with a common word.
     is_name = np.array([text in lexicon.names for text in graph.terms], bool)
     for row in np.flatnonzero(keep & (is_name[word] | is_name[graph.term])).tolist():
-        keep[row] = graph.terms[graph.term[row]] in lexicon.synonyms(graph.terms[word[row]])
+        first, second = graph.terms[word[row]], graph.terms[graph.term[row]]
+        keep[row] = second in lexicon.synonyms(first) and is_name[word[row]]
     tally.skipped["not an attested lemma of that part of speech"] += int(np.sum(~keep))
     return without_unused_terms(keep_rows(graph, keep))

@@ -12,7 +12,9 @@ from sensedb_build.pairs.variants import is_respelling
 from sensedb_build.tables import Bools, Evidence, Graph, Tally
 
 # The share of `max_paraphrases` that a word keeps, by its Zipf frequency.
-_ZIPF_STEPS, _SHARES = (2.0, 3.0, 4.0), (0.1, 0.3, 1.0)
+_ZIPF_STEPS, _SHARES = (2.0, 3.0, 3.6, 4.3), (0.07, 0.18, 0.5, 1.0)
+# Only a common word is worth an entry when none of its paraphrases is likely to fit.
+_LIKELY_SCORE, _COMMON_ZIPF = 2.9, 3.5
 
 
 def _is_doubtful_exclusion(graph: Graph) -> Bools:
@@ -24,6 +26,12 @@ def _is_doubtful_exclusion(graph: Graph) -> Bools:
             graph.terms[words[row]]
         )
     return doubtful
+
+
+def _is_in_weak_entry(graph: Graph, evidence: Evidence) -> Bools:
+    is_weak = graph.score[graph.starts[:-1]] < _LIKELY_SCORE
+    is_weak &= entry_zipf(graph, evidence) < _COMMON_ZIPF
+    return is_weak[graph.row_entry] & (graph.relation != EXCLUSION)
 
 
 def _is_past_limit(graph: Graph, evidence: Evidence, most: int) -> Bools:
@@ -49,6 +57,7 @@ def prune(graph: Graph, evidence: Evidence, settings: CandidateSettings, tally: 
         graph = without(graph, offers_slur(graph, load_lexicon()), "a slur or an obscenity")
         graph = without(graph, _is_doubtful_exclusion(graph), "an exclusion, but no antonym")
         graph = without(graph, is_respelling(graph), "another spelling of a listed word")
+        graph = without(graph, _is_in_weak_entry(graph, evidence), "no likely paraphrase")
     if settings.max_paraphrases:
         is_past = _is_past_limit(graph, evidence, settings.max_paraphrases)
         graph = without(graph, is_past, "past max_paraphrases")

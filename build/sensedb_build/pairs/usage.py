@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
 from sensedb.network import Network
+from sensedb_build.annotate.vocabulary import incidence
 from sensedb_build.lexicon import load_lexicon
 from sensedb_build.pairs.rows import best_first, member_entries
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
@@ -55,12 +56,6 @@ def _profiles(graph: Graph, evidence: Evidence) -> Floats:
     return np.column_stack([*np.log1p(counts), frequency, *flags, best]).astype(np.float32)
 
 
-def _incidence(rows: list[list[int]], weigh_by_order: bool = False) -> csr_array:
-    weights = [1 / (1 + i * weigh_by_order) for row in rows for i in range(len(row))]
-    starts = np.cumsum([0, *map(len, rows)])
-    return csr_array((weights, [c for row in rows for c in row], starts), dtype=np.float32)
-
-
 def _shared(first: csr_array, second: csr_array) -> Floats:
     return np.asarray(first.multiply(second).sum(axis=1), np.float32)
 
@@ -83,12 +78,18 @@ class UsageFeatures:
         lexicon = load_lexicon()
         keys = zip(graph.entry_term.tolist(), graph.entry_pos.tolist(), strict=True)
         synsets = [lexicon.synsets(graph.terms[t], PARTS_OF_SPEECH[pos]) for t, pos in keys]
-        self._senses = _incidence(synsets, weigh_by_order=True)
-        self._senses.resize(len(synsets), len(lexicon.synset_pos))
-        self._synsets = self._senses.sign()
+        shape = len(synsets), len(lexicon.synset_pos)
+        self._synsets = incidence(synsets, shape)
+        # A word's commonest senses weigh most.
+        first, leading = (incidence([own[:count] for own in synsets], shape) for count in (1, 3))
+        self._senses = (2 * first + leading + self._synsets) / 4
+        self._above, self._beside = (
+            self._senses @ incidence(links, (len(links), len(links)))
+            for links in (lexicon.hypernyms, lexicon.similar)
+        )
         word_ids: dict[str, int] = {}
         words = [[word_ids.setdefault(w, len(word_ids)) for w in t.split()] for t in graph.terms]
-        self._words = _incidence(words)
+        self._words = incidence(words, (len(words), len(word_ids)))
 
     def __call__(self, rows: Ints) -> Floats:
         graph, evidence = self._graph, self._evidence
@@ -109,6 +110,10 @@ class UsageFeatures:
             np.log1p(np.diff(shared_translations.indptr)),
             np.sqrt(_shared(self._senses[entry], self._synsets[other])),
             np.sqrt(_shared(self._synsets[entry], self._senses[other])),
+            np.sqrt(_shared(self._above[entry], self._synsets[other])),
+            np.sqrt(_shared(self._above[other], self._synsets[entry])),
+            np.sqrt(_shared(self._beside[entry], self._synsets[other])),
+            np.sqrt(_shared(self._above[entry], self._above[other])),
             _shared(self._leaders[entry], self._leaders[other]),
             _shared(self._words[word], self._words[term]),
             graph.relation[rows, None] == np.arange(len(RELATIONS)),
