@@ -31,7 +31,7 @@ class Grouping:
 
     def __init__(self, graph: Graph | None, evidence: Evidence, stack: Stack, plan: Plan) -> None:
         self._graph, self._evidence, self._stack = graph, evidence, stack
-        self.is_learned = plan.similarity == plan.k_similarity == "learned"
+        self._is_learned = plan.is_learned
         self.similarity = self.judge = self._similarity(plan.similarity)
         if plan.k_similarity != plan.similarity:
             self.judge = self._similarity(plan.k_similarity)
@@ -46,7 +46,7 @@ class Grouping:
 
     def spectral(self, support: Floats) -> Floats:
         """(sets, n, n): p(sense | word). See `learned_spectral` for `support`."""
-        if self.is_learned:
+        if self._is_learned:
             return learned_spectral(self.similarity, self.judge, support)
         memberships = np.zeros_like(self.similarity)
         for s, stems in enumerate(self._stems):
@@ -55,7 +55,7 @@ class Grouping:
         return memberships
 
     def hgfc(self) -> Trees:
-        if self.is_learned:
+        if self._is_learned:
             return learned_hgfc(self.similarity, self.judge)
         sets, n = self._stack.members.shape
         trees = Trees.empty(sets, n, n)
@@ -73,7 +73,7 @@ class Grouping:
 
     def affinity(self, s: int) -> Floats:
         """The graph whose eigenvectors spectral clustering takes, for set `s`."""
-        return (affinity if self.is_learned else self_tuning_affinity)(self.similarity[s])
+        return (affinity if self._is_learned else self_tuning_affinity)(self.similarity[s])
 
     @cached_property
     def _stems(self) -> Ints:

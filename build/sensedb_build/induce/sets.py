@@ -21,6 +21,9 @@ from sensedb_build.sources import embed, read_alignments
 from sensedb_build.tables import Bools, Evidence, Floats, Graph, Tally, WordList
 from sensedb_build.workers import in_threads
 
+# In longer lists, near-duplicates and noise split the senses. The rest join their nearest.
+MAX_LEARNED = 150
+
 
 def set_evidence(
     sets: Sequence[WordList], embeddings: Path | None = None, alignments: Sequence[str] = ()
@@ -45,7 +48,7 @@ def cluster_sets(
         terms, rows = np.unique(np.array(given, np.int32), return_inverse=True)
         target, pos = ids[normalize(candidates.word)], parse_pos(candidates.pos)
         whole = Stack(np.array([target]), np.array([PARTS_OF_SPEECH.index(pos)]), terms[None])
-        stack = _closest(evidence, whole)
+        stack = _closest(evidence, whole, MAX_LEARNED if plan.is_learned else MAX_CLUSTERED)
         members = _members(rate(stack), evidence, whole, stack, plan)
         return [
             candidates._replace(words=tuple(compress(candidates.words, members[rows, sense])))
@@ -57,16 +60,16 @@ def cluster_sets(
     return [line for lines in in_threads(cluster, filled) for line in lines]
 
 
-def _closest(evidence: Evidence, stack: Stack) -> Stack:
-    """Of a huge set, the candidates nearest the target."""
+def _closest(evidence: Evidence, stack: Stack, limit: int) -> Stack:
+    """Of a long list, the candidates nearest the target."""
     vectors = evidence.vectors[stack.words[0]]
-    nearest = np.argsort(-np.vecdot(vectors[1:], vectors[0]), kind="stable")[:MAX_CLUSTERED]
+    nearest = np.argsort(-np.vecdot(vectors[1:], vectors[0]), kind="stable")[:limit]
     return stack._replace(members=stack.members[:, np.sort(nearest)])
 
 
 def _rating(evidence: Evidence, plan: Plan) -> Callable[[Stack], Graph | None]:
     """Gives the rated pairs within a set, if the plan may call for scores or entailments."""
-    if plan.similarity == plan.k_similarity == "learned" and not plan.entailment:
+    if plan.is_learned and not plan.entailment:
         return lambda _: None
     rater = Rater(evidence)
     return lambda stack: rated_graph(rater, evidence.terms, stack.members[0], stack.pos[0])
@@ -95,7 +98,7 @@ def _memberships(grouping: Grouping, plan: Plan) -> Floats:
         memberships = grouping.spectral(np.full(grouping.similarity.shape[:2], np.inf, np.float32))[
             0
         ]
-    elif grouping.is_learned:
+    elif plan.is_learned:
         trees = grouping.hgfc()
         memberships = sum_columns(trees.leaves, trees.ancestors()[:, trees.chosen[0]])[0]
     else:

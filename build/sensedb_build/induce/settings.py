@@ -21,6 +21,11 @@ class Plan(NamedTuple):
     k_similarity: Similarity
     entailment: bool
 
+    @property
+    def is_learned(self) -> bool:
+        """Whether the learned similarity both clusters and chooses the number of senses."""
+        return self.similarity == self.k_similarity == "learned"
+
 
 _PRESETS: dict[Preset, Plan] = {
     "default": Plan("spectral", "learned", "learned", entailment=False),

@@ -2,11 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import expit
 
 from sensedb.labels import PARTS_OF_SPEECH
@@ -14,16 +12,25 @@ from sensedb.network import Network
 from sensedb_build.evidence import gather_evidence
 from sensedb_build.similarity.learned import LEMMAS_FILE, NETWORK_FILES
 from sensedb_build.similarity.learned_features import by_pair, describe, pairs
-from sensedb_build.similarity.learned_space import load_space, set_vectors, unit
+from sensedb_build.similarity.learned_space import load_space, set_vectors
 from sensedb_build.similarity.stack import Stack, equal_sizes
 from sensedb_build.sources import embed
-from sensedb_build.tables import UNKNOWN, Evidence, Floats
+from sensedb_build.tables import Evidence, Floats
 from sensedb_build.train.backprop import Adam, backward, forward, random_network
 from sensedb_build.train.senses_data import Example, read_examples
+from sensedb_build.train.senses_other import distorted, planted
 from sensedb_build.train.senses_space import make_space
 
 # The share of the loss. The thesauri are large, but less like what people mean by a sense.
-SOURCE_SHARES = {"crowd": 0.3, "wordnet-plus": 0.3, "twsi": 0.07, "soule": 0.08, "wordnet": 0.25}
+SOURCE_SHARES = {
+    "crowd": 0.22,
+    "crowd in noise": 0.12,
+    "wordnet-plus": 0.3,
+    "twsi": 0.07,
+    "soule": 0.08,
+    "wordnet": 0.25,
+    "planted": 0.15,
+}
 HIDDEN, STEPS, BATCH, RATE, PENALTY = 16, 1500, 512, 0.01, 8e-3
 
 
@@ -35,62 +42,43 @@ def train(data: Path) -> None:
 
 
 def train_networks(examples: list[Example], evidence: Evidence) -> None:
-    fit(examples, feature_tables(examples, evidence)[1]).save(NETWORK_FILES[True])
-    fit(*other_embeddings(examples, evidence)).save(NETWORK_FILES[False])
+    fit(examples, feature_tables(examples, evidence)).save(NETWORK_FILES[True])
+    fit(*other_tables(examples, evidence)).save(NETWORK_FILES[False])
     lemmas = sorted({example.target[0] for example in examples})
     LEMMAS_FILE.write_text(json.dumps(lemmas) + "\n", encoding="utf-8")
 
 
 def gather_examples(examples: Sequence[Example], embeddings: Path | None = None) -> Evidence:
-    terms = sorted({word for example in examples for word in (example.target[0], *example.words)})
+    terms = sorted({word for example in examples for word in (example.target[0], *example.shown)})
     return gather_evidence(terms, *embed(terms, embeddings))
 
 
 def feature_tables(
-    examples: Sequence[Example], evidence: Evidence
-) -> tuple[list[str], list[Floats]]:
-    """The features' names, and each example's (pairs, features)."""
+    examples: Sequence[Example], evidence: Evidence, *, without: tuple[str, ...] = ()
+) -> list[Floats]:
+    """Each example's (labelled pairs, columns). An ablation goes `without` some features."""
     ids = {term: index for index, term in enumerate(evidence.terms)}
-    tables = {}
-    for _, indices in equal_sizes(np.array([len(example.words) for example in examples])):
+    tables: dict[int, Floats] = {}
+    for n, indices in equal_sizes(np.array([len(example.shown) for example in examples])):
         chosen = [examples[index] for index in indices]
         stack = Stack(
             np.array([ids[example.target[0]] for example in chosen]),
             np.array([PARTS_OF_SPEECH.index(example.target[1]) for example in chosen]),
-            np.array([[ids[word] for word in example.words] for example in chosen]),
+            np.array([[ids[word] for word in example.shown] for example in chosen]),
         )
         features = describe(evidence, stack, set_vectors(evidence, stack))
-        tables |= dict(zip(indices.tolist(), by_pair(features), strict=True))
-    return list(features), [tables[index] for index in range(len(examples))]
+        features = {name: value for name, value in features.items() if not name.startswith(without)}
+        for index, table in zip(indices.tolist(), by_pair(features), strict=True):
+            tables[index] = table[pairs(n)[1] < len(examples[index].words)]
+    return [tables[index] for index in range(len(examples))]
 
 
-def other_embeddings(
-    examples: list[Example], evidence: Evidence
-) -> tuple[list[Example], list[Floats]]:
-    """The examples again and again, with vectors as other models might give them.
-
-    Those differ in width and in how much all words have in common, and may lack some words.
-    Two rounds also go without the background, as another language would.
-    """
-    random = np.random.default_rng(0)
-    vectors = evidence.vectors[:]
-    vectors = unit(vectors - vectors.mean(axis=0))
-    rounds = [(300, 0.3), (50, 0.0), (100, 1.2), (200, 0.6), (200, 0.2), (100, 0.9)]
-    tables = []
-    for turn, (width, common) in enumerate(rounds):
-        distorted = unit(vectors @ random.standard_normal((vectors.shape[1], width), np.float32))
-        distorted[:, 0] = common
-        distorted[random.random(len(distorted)) < 0.1 * (turn % 2)] = 0
-        seen = replace(evidence, vectors=unit(distorted), default_encoder=False)
-        tables += feature_tables(examples, seen if turn < 4 else without_background(seen))[1]
-    return examples * len(rounds), tables
-
-
-def without_background(evidence: Evidence) -> Evidence:
-    nothing = csr_array((len(evidence.terms), 1), dtype=np.float32)
-    unknown = np.full_like(evidence.background_id, UNKNOWN)
-    return replace(
-        evidence, background_id=unknown, links=nothing, forward=nothing, zipf=0 * evidence.zipf
+def other_tables(examples: list[Example], evidence: Evidence) -> tuple[list[Example], list[Floats]]:
+    """The examples and tables for embeddings other than the default encoder's."""
+    rounds = [(examples, other) for other in distorted(evidence)] + [planted()]
+    return (
+        [example for seen, _ in rounds for example in seen],
+        [table for seen, other in rounds for table in feature_tables(seen, other)],
     )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from sensedb_build.train.soule import read_soule
 GOLD_SETS = ("crowd", "wordnet-plus", "twsi")
 SETS_PER_THESAURUS = 1500
 LEAST_ZIPF = 3.0
-LEAST_WORDS, MOST_WORDS = 3, 50
+LEAST_WORDS, MOST_WORDS, MOST_NOISE = 3, 50, 120
 
 
 class Example(NamedTuple):
@@ -25,6 +25,11 @@ class Example(NamedTuple):
     target: Target
     words: list[str]
     senses: Bools  # (words, senses)
+    noise: tuple[str, ...] = ()  # further candidates, whose senses are unknown
+
+    @property
+    def shown(self) -> list[str]:
+        return [*self.words, *self.noise]
 
 
 def digest(word: str) -> bytes:
@@ -44,15 +49,29 @@ def read_examples(data: Path) -> list[Example]:
 
     examples = []
     for name, clusters in gold.items():
-        path = folder / f"{name}.sets"
-        candidates = clusters if name == "twsi" else by_target(read_word_lists(path))
-        examples += _examples(name, clusters, {t: set().union(*c) for t, c in candidates.items()})
+        lists = clusters if name == "twsi" else by_target(read_word_lists(folder / f"{name}.sets"))
+        candidates = {target: set().union(*words) for target, words in lists.items()}
+        made = _examples(name, clusters, candidates)
+        examples += made
+        if name == "crowd":
+            examples += [_in_noise(example, candidates[example.target]) for example in made]
+    examples += _thesaurus_examples(folder / "soule-1871.txt", is_usable)
+    return [example for example in examples if is_usable(example.target[0])]
 
+
+def _in_noise(example: Example, candidates: set[str]) -> Example:
+    """The same words among the candidates that the crowd left out, as a user would give them."""
+    rest = sorted(candidates - set(example.words), key=digest)
+    return example._replace(source="crowd in noise", noise=tuple(rest[:MOST_NOISE]))
+
+
+def _thesaurus_examples(soule_path: Path, is_usable: Callable[[str], bool]) -> Iterator[Example]:
+    """Sets for frequent words from Soule and from WordNet, of words that the space has."""
     terms, word_of = load_background().terms, load_space().word_of
     words = [terms[term] for term in (word_of != UNKNOWN).nonzero()[0]]
     frequency = dict(zip(words, zipf(words).tolist(), strict=True))
     targets = {w for w in words if frequency[w] > LEAST_ZIPF and " " not in w and is_usable(w)}
-    soule = by_target(read_soule(folder / "soule-1871.txt"))
+    soule = by_target(read_soule(soule_path))
     chance = random.Random(0)
     for made in (
         _examples("soule", soule, {target: frequency for target in soule if target[0] in targets}),
@@ -60,8 +79,7 @@ def read_examples(data: Path) -> list[Example]:
     ):
         # Larger sets teach more, and are the harder case.
         made.sort(key=lambda example: chance.random() / len(example.words))
-        examples += made[:SETS_PER_THESAURUS]
-    return [example for example in examples if is_usable(example.target[0])]
+        yield from made[:SETS_PER_THESAURUS]
 
 
 def _examples(
@@ -98,7 +116,7 @@ def _wordnet_examples(
             # A large paraphrase table has a word's near neighbours, and many frequent words.
             offered = [
                 other
-                for other in sorted(set().union(*senses) & frequency.keys() - {word})
+                for other in sorted(filter(frequency.__contains__, set().union(*senses) - {word}))
                 if space.word_of[term_of[other]] in near
                 or (" " not in other and chance.uniform(LEAST_ZIPF, 5.5) < frequency[other])
             ]

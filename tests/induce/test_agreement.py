@@ -1,0 +1,57 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+from sensedb_build.induce.agreement import agreement, calibrated_memberships, pair_gains, refine
+from sensedb_build.induce.methods import learned_hgfc, learned_spectral
+
+
+def planted(labels, inside=0.8, outside=0.1):
+    labels = np.array(labels)
+    probabilities = np.where(labels[:, None] == labels, inside, outside).astype(np.float32)
+    np.fill_diagonal(probabilities, 1)
+    return probabilities[None]
+
+
+def spectral(probabilities):
+    support = np.full(probabilities.shape[:2], np.inf, np.float32)
+    return learned_spectral(probabilities, probabilities, support)[0]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_single_move_improves_a_refined_clustering(seed):
+    random = np.random.default_rng(seed)
+    values = random.random((1, 9, 9), np.float32)
+    gains = pair_gains(values * values.transpose(0, 2, 1))[0]
+    labels = random.integers(0, 3, 9, np.int32)
+    refine(gains, labels)
+    assert set(labels) == set(range(labels.max() + 1))
+    for word, sense in product(range(9), range(9)):
+        moved = labels.copy()
+        moved[word] = sense
+        assert agreement(gains, moved) <= agreement(gains, labels) + 1e-4
+
+
+def test_both_methods_choose_the_planted_number_of_senses():
+    labels = [0, 1, 0, 2, 1, 0, 1, 3, 2, 0]
+    probabilities = planted(labels)
+    assert spectral(probabilities).argmax(axis=1).tolist() == labels
+    trees = learned_hgfc(probabilities, probabilities)
+    assert trees.sizes[0, trees.chosen[0]] == 4
+
+
+@pytest.mark.parametrize("size", [2, 3, 10])
+def test_a_uniform_set_is_one_sense_or_none_shared(size):
+    assert not spectral(planted([0] * size, inside=0.7)).argmax(axis=1).any()
+    assert len(set(spectral(planted([0] * size, inside=0.1)).argmax(axis=1))) == size
+
+
+def test_a_word_between_two_senses_belongs_to_both():
+    labels = np.array([0, 0, 0, 0, 1, 1, 1], np.int32)
+    probabilities = planted(labels)
+    probabilities[0, 0, 4:] = probabilities[0, 4:, 0] = 0.75
+    memberships = calibrated_memberships(pair_gains(probabilities)[0], labels)
+    assert memberships.sum(axis=1) == pytest.approx(1)
+    assert 0.5 < memberships[0, 0] < 0.7
+    assert memberships[1:].max(axis=1).min() > 0.95
