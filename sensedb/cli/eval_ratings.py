@@ -64,7 +64,7 @@ def ratings(
         Part.STYLE: lambda: evaluate_style(folder, folds),
         Part.MVLSA: lambda: evaluate_mvlsa(folder, embeddings, alignments or ()),
     }
-    tables = {}
+    tables: dict[str, object] = {}
     with limit_cores(None):
         for part in dict.fromkeys(only or Part):
             found = evaluations[part]()

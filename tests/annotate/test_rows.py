@@ -71,3 +71,13 @@ def test_ties_go_by_spelling_and_scores_may_be_negative(tmp_path):
         relation=np.full_like(graph.relation, RELATED),
     )
     assert listing(annotated(graph))["crazy.a"] == ["batty", "daft", "zany", "weird", "odd"]
+
+
+@pytest.mark.parametrize(("field", "good", "poor"), [("cost", 5, 120), ("probability", 0.5, 0)])
+def test_the_inputs_own_evidence_moves_a_predicted_score(tmp_path, field, good, poor):
+    graph = graph_of(tmp_path, ["cold|chilly|a"])
+    better, plain, worse = (
+        annotated(replace(graph, **{field: np.full_like(graph.score, value)})).score[0]
+        for value in (good, np.nan, poor)
+    )
+    assert better > plain > worse

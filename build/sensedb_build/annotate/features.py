@@ -82,8 +82,8 @@ class Describer:
     def _compare(
         self, texts: Ints, sources: Ints, spelling: tuple[Floats, Floats], pos: Ints
     ) -> Features:
-        lexical = _split(self._lexical(*texts, pos), self._mutual_views)
-        pivots = _split(self._pivots(*sources, pos), Pivots.MUTUAL)
+        lexical = _split(self._lexical(texts[0], texts[1], pos), self._mutual_views)
+        pivots = _split(self._pivots(sources[0], sources[1], pos), Pivots.MUTUAL)
         rows = self._rows[texts]
         cosine = cosines(self._vectors, *rows)
         opposed = [closest(*self._antonyms, self._vectors, texts[i], rows[1 - i]) for i in (0, 1)]

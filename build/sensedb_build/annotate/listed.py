@@ -36,20 +36,20 @@ def rate_file(path: Path, embeddings: Path | None = None) -> Iterator[Rated]:
     evidence = gather_evidence(terms, *term_vectors(terms, embeddings))
     ratings = Rater(evidence).rate(left, right)
     formality, complexity = style(evidence)
-    columns = ratings.score, ratings.relation, formality[right], complexity[right]
-    return (
-        Rated(
-            *cells,
-            round(score, 3),
-            RELATIONS[relation],
-            round(formal, 3),
-            round(complex_, 3),
-            dict(zip(RELATIONS, chances.astype(float).round(4).tolist(), strict=True)),
+    relations = ratings.relation
+
+    def rated(row: int) -> Rated:
+        probabilities = ratings.probabilities[row].astype(float).round(4).tolist()
+        return Rated(
+            *given[row],
+            score=round(float(ratings.score[row]), 3),
+            relation=RELATIONS[relations[row]],
+            formality=round(float(formality[right[row]]), 3),
+            complexity=round(float(complexity[right[row]]), 3),
+            probabilities=dict(zip(RELATIONS, probabilities, strict=True)),
         )
-        for cells, chances, score, relation, formal, complex_ in zip(
-            given, ratings.probabilities, *(column.tolist() for column in columns), strict=True
-        )
-    )
+
+    return map(rated, range(len(given)))
 
 
 def term_of(text: str, vocabulary: Vocabulary, path: Path, line: int) -> str:

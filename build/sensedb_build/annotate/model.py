@@ -62,7 +62,7 @@ class RatingModel:
     @cached_property
     def _weights(self) -> list[Floats]:
         steps = (np.rint(weight * _WEIGHT_STEPS) for weight in self.network.weights)
-        return [weight / (_WEIGHT_STEPS * _VALUE_STEPS) for weight in steps]
+        return [weight / np.float32(_WEIGHT_STEPS * _VALUE_STEPS) for weight in steps]
 
     def _outputs(self, description: Description) -> Floats:
         """The mean of what the network makes of each pair, and of its reverse."""
@@ -75,7 +75,8 @@ class RatingModel:
         for weight, bias in zip(weights, biases, strict=True):
             values = _exact_product(np.maximum(values, 0, out=values), weight) + bias
         there, back = np.split(values, 2)
-        return (there + back[:, REVERSED_OUTPUTS]) / np.float32(2)
+        mean: Floats = (there + back[:, REVERSED_OUTPUTS]) / 2
+        return mean
 
     def save(self) -> None:
         self.axes.save(AXES_FILE)

@@ -17,8 +17,6 @@ _VIEW_RANK = 200
 _RIDGE = 1.0  # in units of a view's mean squared singular value
 _BLOCK = 16_384
 
-View = csr_array | Floats
-
 
 class Reduced(NamedTuple):
     """A view after its truncated SVD, over the terms that occur in it."""
@@ -54,7 +52,7 @@ def translation_views(terms: list[str], translations: Translations) -> Iterator[
         yield translated[:, translations.language == language]
 
 
-def reduce_view(view: View, rank: int = _VIEW_RANK) -> Reduced:
+def reduce_view(view: csr_array | Floats, rank: int = _VIEW_RANK) -> Reduced:
     """Take a view's leading left singular vectors, damping the weak ones."""
     terms = np.flatnonzero(abs(view).sum(axis=1))
     if not len(terms):

@@ -58,7 +58,7 @@ class Pivots:
         count = for_texts(np.diff(translations.indptr)) + np.diff(own.indptr)
         self._length = np.sqrt(power + 1e-9, dtype=np.float32)
         profile = np.column_stack([power, count, for_texts(degree)])
-        self.profile: Floats = np.log1p(profile, dtype=np.float32) / 3
+        self.profile: Floats = (np.log1p(profile) / 3).astype(np.float32)
 
     def __call__(self, left: Ints, right: Ints, pos: Ints) -> Floats:
         """(pairs, views, 2) products and counts; the translations' product is a cosine."""

@@ -5,8 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from sensedb.labels import EXCLUSION, INDEPENDENT
+from sensedb_build.annotate.model import HIGHEST_SCORE, LOWEST_SCORE
 from sensedb_build.annotate.rater import Rater
-from sensedb_build.tables import UNKNOWN, Evidence, Graph, Ints
+from sensedb_build.tables import UNKNOWN, Evidence, Floats, Graph, Ints
+
+# No rated pair comes with these, so the slopes are those of PPDB 2.0's own score, with ours held.
+_PER_LOG_COST, _USUAL_COST = -0.18, 30
+_PER_LOG_PROBABILITY, _USUAL_PROBABILITY = 0.023, 0.01
 
 _ROW_FIELDS = (
     "term", "score", "relation", "independent", "probability", "cost",
@@ -34,8 +39,10 @@ def _filled(graph: Graph, evidence: Evidence) -> Graph:
         pairs = graph.entry_term[entry], graph.term[wanting], graph.entry_pos[entry]
         for block, ratings in Rater(evidence).blocks(*pairs):
             rows = wanting[block]
+            # The model has already seen the translations behind a probability that we pivoted.
+            nudge = _nudge(graph, rows, by_probability=evidence.translations is None)
             for column, predicted, missing in (
-                (score, ratings.score, no_score[rows]),
+                (score, (ratings.score + nudge).clip(LOWEST_SCORE, HIGHEST_SCORE), no_score[rows]),
                 (relation, ratings.relation, no_relation[rows]),
                 (independent, ratings.probabilities[:, INDEPENDENT], np.isnan(independent[rows])),
             ):
@@ -48,6 +55,16 @@ def _filled(graph: Graph, evidence: Evidence) -> Graph:
         predicted_score=graph.predicted_score | no_score,
         predicted_relation=graph.predicted_relation | no_relation,
     )
+
+
+def _nudge(graph: Graph, rows: Ints, *, by_probability: bool) -> Floats:
+    """What a row's PPDB 1.0 cost, or else its p(e2|e1), adds to its predicted score."""
+    by_cost = _PER_LOG_COST * np.log(graph.cost[rows].clip(3, 300) / _USUAL_COST)
+    if by_probability:
+        likelihood = np.log(graph.probability[rows].clip(1e-7, 1) / _USUAL_PROBABILITY)
+        by_cost = np.where(np.isnan(by_cost), _PER_LOG_PROBABILITY * likelihood, by_cost)
+    nudge: Floats = np.nan_to_num(by_cost)
+    return nudge
 
 
 def _ranking(graph: Graph) -> Ints:

@@ -110,7 +110,7 @@ def _fold_models(data: Path, folds: int) -> list[RatingModel]:
 def rows_without_fold(pairs: Sequence[tuple[str, str]], fold: int, folds: int) -> Ints:
     """Leave out the fold's phrases, and their pairs turned round."""
     in_fold = fold_of([phrase for phrase, _ in pairs], folds) == fold
-    tested = {pairs[row] for row in np.flatnonzero(in_fold)}
+    tested = {pairs[row] for row in np.flatnonzero(in_fold).tolist()}
     return np.flatnonzero([pair not in tested and pair[::-1] not in tested for pair in pairs])
 
 

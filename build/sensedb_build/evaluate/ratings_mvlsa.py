@@ -12,7 +12,7 @@ from sensedb_build.sources import embed, input_files, read_alignments, read_pair
 from sensedb_build.tables import Tally
 from sensedb_build.workers import in_threads
 
-_ALIGNMENTS = ("europarl", "moses-de.lex.f2e", "tatoeba-en-es.tsv", "tatoeba-en-zh.tsv")
+_ALIGNMENTS = ("europarl", "moses-de.lex.f2e")
 
 
 def evaluate_mvlsa(

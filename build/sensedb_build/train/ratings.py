@@ -105,7 +105,7 @@ def fit(examples: Examples, rows: Ints, seed: int = 0) -> RatingModel:
         outputs[turned] = outputs[turned][:, REVERSED_OUTPUTS]
         error = _error(outputs, examples, batch, centre)
         error[turned] = error[turned][:, REVERSED_OUTPUTS]
-        gradients, by_input = backward(network, values, error / _BATCH)
+        gradients, by_input = backward(network, values, error / np.float32(_BATCH))
         by_place = _place_gradients(by_input * gate, even.shape[1], places)
         by_place[examples.weights[batch, 0] > 0] *= _RATED_SHARE
         gradients.append(words.reshape(-1, len(axes)).T @ by_place.reshape(-1, _AXES))
@@ -134,7 +134,8 @@ def _input_scale(description: Description) -> tuple[Floats, Floats]:
 
 
 def _dropout(shape: tuple[int, ...], rate: float, random: np.random.Generator) -> Floats:
-    return (random.integers(256, size=shape, dtype=np.uint8) >= 256 * rate) / np.float32(1 - rate)
+    kept = random.integers(256, size=shape, dtype=np.uint8) >= 256 * rate
+    return kept.astype(np.float32) / np.float32(1 - rate)
 
 
 def _vary_embeddings(columns: Floats, random: np.random.Generator) -> None:
@@ -160,5 +161,6 @@ def _place_gradients(by_input: Floats, even_width: int, places: Floats) -> Float
     """Undo `network_inputs`, whose last columns are the places' sum, product and difference."""
     by_sum, by_product = np.split(by_input[:, even_width - 2 * _AXES : even_width], 2, axis=1)
     by_difference = by_input[:, -_AXES:]
-    by_side = np.stack([by_sum + by_difference, by_sum - by_difference], axis=1)
-    return by_side + by_product[:, None] * places[:, ::-1]
+    by_side: Floats = np.stack([by_sum + by_difference, by_sum - by_difference], axis=1)
+    by_side += by_product[:, None] * places[:, ::-1]
+    return by_side

@@ -61,6 +61,6 @@ def fit(examples: StyleExamples, allowed: Bools) -> Network:
         simpler, harder = values[-1][_BATCH:, COMPLEXITY].reshape(2, -1)
         doubt = _PAIR_WEIGHT * _PAIR_SHARPNESS * expit(_PAIR_SHARPNESS * (simpler - harder))
         error[_BATCH:, COMPLEXITY] = np.concatenate([doubt, -doubt])
-        gradients, _ = backward(network, values, error / _BATCH)
+        gradients, _ = backward(network, values, error / np.float32(_BATCH))
         optimizer.step(gradients, _RATE * (1 - step / _STEPS))
     return network
