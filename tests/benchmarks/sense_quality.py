@@ -24,13 +24,21 @@ from sensedb_build.evaluate.scorer import (
     score_targets,
 )
 from sensedb_build.induce import ClusterSettings, agreement, cluster_sets, set_evidence
+from sensedb_build.induce.dissolve import Tidying, pair_distances
 from sensedb_build.induce.methods import learned_spectral
 from sensedb_build.induce.records import to_units
 from sensedb_build.induce.worth import support
 from sensedb_build.similarity import learned
+from sensedb_build.similarity.learned_space import set_vectors
 from sensedb_build.sources import read_word_lists
 from sensedb_build.tables import WordList
-from sensedb_build.train.senses import feature_tables, fit, gather_examples, other_tables
+from sensedb_build.train.senses import (
+    feature_tables,
+    fit,
+    gather_examples,
+    other_tables,
+    stack_examples,
+)
 from sensedb_build.train.senses_data import GOLD_SETS, digest, read_examples
 from sensedb_build.train.senses_other import without_background
 from sensedb_build.workers import limit_cores
@@ -42,7 +50,7 @@ ABLATIONS = {
     "walks": ("walk",),
     "plain vectors (but in walks)": ("embedding",),
     "shared translations": ("translations",),
-    "frequency, lemma, size, part of speech": ("word frequency of", "word same", "set"),
+    "size, part of speech, target's frequency, lemma": ("word frequency of", "word same", "set"),
 }
 
 
@@ -64,30 +72,37 @@ def held_out(examples, tables, networks):
     ]
 
 
-def memberships(probabilities, *, dissolve=False):
-    equal = np.ones(probabilities.shape[:2], np.float32)
-    lent = support(equal) if dissolve else equal * np.inf
-    found = learned_spectral(probabilities, probabilities, lent)[0]
+def memberships(probabilities, tidying=None):
+    found = learned_spectral(probabilities, probabilities, tidying)[0]
     return found[:, found.any(axis=0)]
 
 
-def default(probabilities):
+def default(_, probabilities):
     return near_best(memberships(probabilities))
 
 
-def as_in_a_build(probabilities):
-    return near_best(memberships(probabilities, dissolve=True))
+def tidier(evidence):
+    """A rule that dissolves weak senses as a build does, with equal scores for all words."""
+    ids = {term: index for index, term in enumerate(evidence.terms)}
+
+    def as_in_a_build(example, probabilities):
+        vectors = set_vectors(evidence, stack_examples([example], ids))
+        equal = support(np.ones_like(probabilities[:, 0]))
+        tidying = Tidying(pair_distances(probabilities, vectors), equal, np.inf)
+        return near_best(memberships(probabilities, tidying))
+
+    return as_in_a_build
 
 
-def linkage(probabilities):
+def linkage(_, probabilities):
     merges, heights = average_linkage(probabilities[0])
     labels = cut(merges, 1 + int((heights < agreement.bars(probabilities)).sum()))
     return labels[:, None] == np.arange(labels.max() + 1)
 
 
-def fixed_bar(probabilities):
+def fixed_bar(example, probabilities):
     with patch.multiple(agreement, BASE_BAR=0.42, BAR_SLOPE=0):
-        return default(probabilities)
+        return default(example, probabilities)
 
 
 def row(name, scores):
@@ -97,7 +112,7 @@ def row(name, scores):
 
 def score_rule(predictions, rule=default):
     return {
-        source: [score_members(e.senses, rule(p)) for e, p in predictions if e.source == source]
+        source: [score_members(e.senses, rule(e, p)) for e, p in predictions if e.source == source]
         for source in GOLD_SETS
     }
 
@@ -168,6 +183,7 @@ def main(data, embeddings=None):
     seen = set_evidence(everything)
 
     scores = score_command(gold, filtered, seen, networks)
+    as_in_a_build = tidier(evidence)
     rows = [
         row("default", scores),
         row("all candidates", score_command(gold, whole, seen, networks)),
@@ -199,9 +215,9 @@ def main(data, embeddings=None):
         low, high = (f"{end.f:.3f} {end.v:.3f} {end.ari:.3f}" for end in bootstrap(values))
         size = average(values).gold_clusters
         print(f"{name}: {len(values)} words, {size:.1f} gold clusters, 95% from {low} to {high}")
-    single = [p for e, p in predictions if e.senses.shape[1] == 1 and len(e.words) >= 5]
+    single = [(e, p) for e, p in predictions if e.senses.shape[1] == 1 and len(e.words) >= 5]
     for rule in (default, as_in_a_build):
-        share = np.mean([rule(p).shape[1] == 1 for p in single])
+        share = np.mean([rule(e, p).shape[1] == 1 for e, p in single])
         print(f"{rule.__name__}: one sense for {share:.0%} of {len(single)} one-sense sets")
     print_reliability([(e, p) for e, p in predictions if e.source in GOLD_SETS])
 

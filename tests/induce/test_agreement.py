@@ -15,8 +15,7 @@ def planted(labels, inside=0.8, outside=0.1):
 
 
 def spectral(probabilities):
-    support = np.full(probabilities.shape[:2], np.inf, np.float32)
-    return learned_spectral(probabilities, probabilities, support)[0]
+    return learned_spectral(probabilities, probabilities)[0]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -166,6 +166,17 @@ def test_a_good_word_makes_a_sense_alone_and_a_poor_one_does_not():
     assert TOPICS[2][0] in senses[2]
 
 
+@pytest.mark.parametrize(("floor", "is_member"), [(None, True), (1, False)])
+def test_a_weak_word_that_fits_nowhere_is_left_to_the_tail_if_there_is_one(floor, is_member):
+    scores = dict.fromkeys(TOPICS[0] + TOPICS[1], 4) | {TOPICS[2][0]: 2}
+    settings = ClusterSettings(min_clustered_score=floor)
+    senses = induce(*annotated({"aqa": scores}), range(1), settings)
+    (default,) = senses.clusterings.number[senses.clusterings.is_default]
+    ranks = senses.memberships.rank[senses.memberships.clustering == default]
+    assert (len(scores) - 1 in ranks) == is_member
+    assert senses.nearest[-1] in (0, 1)
+
+
 def test_a_missing_source_is_named(world):
     with pytest.raises(UsageError, match="--alignments"):
         check_sources(*world, ClusterSettings(k_similarity="translations"))

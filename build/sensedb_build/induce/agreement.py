@@ -15,8 +15,6 @@ from sensedb_build.tables import Floats, Ints
 # People draw finer lines among words that are all alike, but only so fine.
 BASE_BAR, BAR_SLOPE, HIGHEST_BAR = 0.2, 0.6, 0.55
 MAX_SWEEPS = 10
-FEW_SENSES = 5
-NO_DISTANCE = 0.41  # senses whose words are this likely to belong together read as one
 MEMBERSHIP_SLOPE = 11.0  # log odds for each unit of mean gain; fitted by maximum likelihood
 
 
@@ -33,12 +31,6 @@ def pair_gains(probabilities: Floats) -> Floats:
     others = 1 - np.eye(probabilities.shape[1], dtype=np.float32)
     gains: Floats = (probabilities - bars(probabilities)[:, None, None]) * others
     return gains
-
-
-def pair_distances(probabilities: Floats) -> Floats:
-    """(sets, n, n): how far apart two words are, for `absorb_weak`."""
-    distances: Floats = np.log(NO_DISTANCE / np.maximum(probabilities, 1e-4))
-    return distances
 
 
 @jit
@@ -70,41 +62,7 @@ def refine(gains: Floats, labels: Ints) -> None:
                     sums[new, j] += gains[i, j]
         if moves == 0:
             break
-    _close_gaps(labels)
-
-
-@jit
-def absorb_weak(distances: Floats, support: Floats, labels: Ints) -> None:
-    """Dissolve, in place and weakest first, the senses that are too slight to stand apart.
-
-    A sense stands if its words' `support`, times its mean distance from the nearest sense,
-    is at least 1, or more where senses are many. So one strong word far from the rest survives,
-    and a near-duplicate does not.
-    """
-    n = len(labels)
-    for _ in range(n):
-        sizes = count_labels(labels)
-        k = len(sizes)
-        sums = sum_rows(distances, labels, k)
-        between, totals = np.zeros((k, k), np.float32), np.zeros(k, np.float32)
-        for i in range(n):
-            totals[labels[i]] += support[i]
-            for other in range(k):
-                between[labels[i], other] += sums[other, i] / (sizes[labels[i]] * sizes[other])
-        weakest, least = -1, max(k / FEW_SENSES, 1.0) ** 2
-        for sense in range(k):
-            for other in range(k):
-                strength = totals[sense] * max(between[sense, other], 1e-3)
-                if other != sense and strength < least:
-                    weakest, least = sense, strength
-        if weakest < 0:
-            break
-        for i in range(n):
-            if labels[i] == weakest:
-                for sense in range(k):
-                    totals[sense] = -np.inf if sense == weakest else -sums[sense, i] / sizes[sense]
-                labels[i] = largest(totals)
-        _close_gaps(labels)
+    close_gaps(labels)
 
 
 @jit
@@ -125,7 +83,7 @@ def calibrated_memberships(gains: Floats, labels: Ints) -> Floats:
 
 
 @jit
-def _close_gaps(labels: Ints) -> None:
+def close_gaps(labels: Ints) -> None:
     """Renumber the senses from 0, in order of appearance."""
     numbers = np.full(len(labels), -1, np.int32)
     used = 0

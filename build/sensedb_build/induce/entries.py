@@ -72,7 +72,8 @@ def _induce_stack(
 
     scores = graph.score[rows]
     spectral = np.zeros((len(entries), len(SPECTRAL_SLOTS), n, n), np.float32)
-    spectral[:, CHOSEN] = grouping.spectral(support(scores))
+    drop_strays = settings.min_clustered_score is not None
+    spectral[:, CHOSEN] = grouping.spectral(support(scores), drop_strays=drop_strays)
     if settings.common_zipf is not None:
         for s in np.flatnonzero(evidence.zipf[stack.targets] >= settings.common_zipf).tolist():
             k = int(np.count_nonzero(spectral[s, CHOSEN].any(axis=0)))
@@ -82,15 +83,22 @@ def _induce_stack(
     weights = importance(scores, evidence.zipf[stack.members])
     records = Records(entries, weights, grouping.hgfc(), spectral, settings)
 
-    senses = records.default.argmax(axis=2).ravel()
-    owners = np.repeat(np.arange(len(entries)), counts - n)
-    if len(owners) == 0:
-        return records, rows.ravel(), senses
-    tail = rows[owners, -1] + 1 + np.arange(len(owners)) - owners.searchsorted(owners)
-    tied = nearest_senses(
-        evidence, stack, grouping.vectors, records.default, owners, graph.term[tail]
-    )
-    return records, np.append(rows, tail), np.append(senses, tied)
+    owners = np.repeat(np.arange(len(entries)), counts)
+    ranks = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
+    usable = rows[owners, 0] + ranks
+    senses = np.full(len(owners), UNKNOWN)
+    is_member = records.default.any(axis=2)
+    senses[ranks < n] = np.where(is_member, records.default.argmax(axis=2), UNKNOWN).ravel()
+    if len(tail := np.flatnonzero(senses == UNKNOWN)):
+        senses[tail] = nearest_senses(
+            evidence,
+            stack,
+            grouping.vectors,
+            records.default,
+            owners[tail],
+            graph.term[usable[tail]],
+        )
+    return records, usable, senses
 
 
 def _join(table: type[Table], parts: Sequence[Table]) -> Table:

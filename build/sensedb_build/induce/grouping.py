@@ -6,6 +6,7 @@ import numpy as np
 
 from sensedb_build.cluster.paper import choose_hgfc, choose_spectral
 from sensedb_build.cluster.spectral import self_tuning_affinity
+from sensedb_build.induce.dissolve import FAR, Tidying, pair_distances
 from sensedb_build.induce.methods import affinity, learned_hgfc, learned_spectral
 from sensedb_build.induce.settings import ClusterSettings, Plan, Similarity
 from sensedb_build.induce.trees import Trees
@@ -44,10 +45,14 @@ class Grouping:
     def vectors(self) -> SetVectors:
         return set_vectors(self._evidence, self._stack)
 
-    def spectral(self, support: Floats) -> Floats:
-        """(sets, n, n): p(sense | word). See `learned_spectral` for `support`."""
+    def spectral(self, support: Floats | None = None, *, drop_strays: bool = False) -> Floats:
+        """(sets, n, n): p(sense | word). Given words' `support`, weak learned senses dissolve."""
         if self._is_learned:
-            return learned_spectral(self.similarity, self.judge, support)
+            tidying = None
+            if support is not None:
+                distances = pair_distances(self.judge, self.vectors)
+                tidying = Tidying(distances, support, FAR if drop_strays else np.inf)
+            return learned_spectral(self.similarity, self.judge, tidying)
         memberships = np.zeros_like(self.similarity)
         for s, stems in enumerate(self._stems):
             chosen = choose_spectral(self.similarity[s], self.judge[s], stems)

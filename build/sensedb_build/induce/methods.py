@@ -8,14 +8,8 @@ import numpy as np
 from sensedb_build.cluster.hgfc import hgfc, nested_memberships
 from sensedb_build.cluster.memberships import best_labels
 from sensedb_build.cluster.spectral import partition, soft_memberships, spectral_embedding
-from sensedb_build.induce.agreement import (
-    absorb_weak,
-    agreement,
-    calibrated_memberships,
-    pair_distances,
-    pair_gains,
-    refine,
-)
+from sensedb_build.induce.agreement import agreement, calibrated_memberships, pair_gains, refine
+from sensedb_build.induce.dissolve import Tidying, absorb_weak, set_apart
 from sensedb_build.induce.trees import Trees
 from sensedb_build.jit import jit
 from sensedb_build.tables import Floats, Ints
@@ -30,11 +24,13 @@ def affinity(probabilities: Floats) -> Floats:
     return probabilities**SHARPNESS
 
 
-def learned_spectral(graphs: Floats, probabilities: Floats, support: Floats) -> Floats:
-    """(sets, n, n): calibrated memberships. See `absorb_weak` for `support`."""
+def learned_spectral(
+    graphs: Floats, probabilities: Floats, tidying: Tidying | None = None
+) -> Floats:
+    """(sets, n, n): calibrated memberships. A stray word has none."""
     memberships = np.zeros_like(graphs)
-    gains, distances = pair_gains(probabilities), pair_distances(probabilities)
-    _spectral(affinity(graphs), gains, distances, support, memberships)
+    tidying = tidying or Tidying.none(probabilities)
+    _spectral(affinity(graphs), pair_gains(probabilities), *tidying, memberships)
     return memberships
 
 
@@ -62,6 +58,7 @@ def _spectral(
     gains: Floats,
     distances: Floats,
     support: Floats,
+    stray_distance: float,
     out: Floats,
 ) -> None:
     sets, n, _ = graphs.shape
@@ -79,11 +76,13 @@ def _spectral(
                 elif k >= best_k + PATIENCE:
                     break
         refine(gains[s], chosen)
-        absorb_weak(distances[s], support[s], chosen)
+        set_apart(distances[s], chosen)
+        misfit = absorb_weak(distances[s], support[s], chosen)
         memberships = calibrated_memberships(gains[s], chosen)
         for i in range(n):
-            for sense in range(memberships.shape[1]):
-                out[s, i, sense] = memberships[i, sense]
+            if misfit[i] < stray_distance:
+                for sense in range(memberships.shape[1]):
+                    out[s, i, sense] = memberships[i, sense]
 
 
 @jit

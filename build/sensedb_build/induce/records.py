@@ -120,5 +120,5 @@ class Records:
             owner, child = np.nonzero(self._parents[:, level] != UNKNOWN)
             parents = owner, level + 1, self._parents[owner, level, child]
             np.add.at(weights, parents, weights[owner, level, child])
-        shares: Floats = weights / (SHARE_UNITS * steps.sum(axis=1))[:, None, None]
+        shares: Floats = weights / np.maximum(weights.sum(axis=2, keepdims=True), 1)
         return shares

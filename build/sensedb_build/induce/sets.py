@@ -14,7 +14,6 @@ from sensedb_build.evidence import gather_evidence
 from sensedb_build.induce.grouping import Grouping, check_sources
 from sensedb_build.induce.settings import MAX_CLUSTERED, ClusterSettings, Plan
 from sensedb_build.induce.tail import nearest_senses
-from sensedb_build.induce.trees import sum_columns
 from sensedb_build.similarity.rated import rated_graph
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.sources import embed, read_alignments
@@ -80,7 +79,7 @@ def _members(
 ) -> Bools:
     """(candidates, senses): where each of the `whole` set goes, when `stack` is clustered."""
     grouping = Grouping(graph, evidence, stack, plan)
-    memberships = _memberships(grouping, plan)
+    memberships = _memberships(grouping, plan)[0]
     is_clustered = np.isin(whole.members[0], stack.members[0])
     members = np.zeros((len(is_clustered), memberships.shape[1]), np.bool_)
     members[is_clustered] = near_best(memberships)
@@ -92,15 +91,10 @@ def _members(
 
 
 def _memberships(grouping: Grouping, plan: Plan) -> Floats:
-    memberships: Floats
+    """(1, n, senses). With no scores to go by, no sense is dissolved as weak."""
     if plan.method == "spectral":
-        # Without scores, every candidate is taken to be worth a sense of its own.
-        memberships = grouping.spectral(np.full(grouping.similarity.shape[:2], np.inf, np.float32))[
-            0
-        ]
-    elif plan.is_learned:
-        trees = grouping.hgfc()
-        memberships = sum_columns(trees.leaves, trees.ancestors()[:, trees.chosen[0]])[0]
-    else:
-        memberships = grouping.hgfc_product(0)
-    return memberships
+        return grouping.spectral()
+    if not plan.is_learned:
+        return grouping.hgfc_product(0)[None]
+    trees = grouping.hgfc()
+    return sum_columns(trees.leaves, trees.ancestors()[:, trees.chosen[0]])

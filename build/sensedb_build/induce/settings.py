@@ -52,7 +52,7 @@ class ClusterSettings(BaseModel):
     max_clustered: int = Field(default=30, ge=1, le=MAX_CLUSTERED)
     """How many of an entry's best paraphrases to cluster. The rest join their nearest sense."""
     min_clustered_score: float | None = Field(default=None, allow_inf_nan=False)
-    """Paraphrases that score less only join their nearest sense, but for an entry's best."""
+    """Leave to the tail what scores less (bar an entry's best), and weak words that fit nowhere."""
     tree_levels: int | None = Field(default=None, ge=2)
     """Store at most this many levels of each HGFC tree, the chosen one and the root among them."""
     common_zipf: float | None = Field(default=None, allow_inf_nan=False)

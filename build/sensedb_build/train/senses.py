@@ -1,7 +1,7 @@
 """Train the same-sense networks of `similarity.learned`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +53,14 @@ def gather_examples(examples: Sequence[Example], embeddings: Path | None = None)
     return gather_evidence(terms, *embed(terms, embeddings))
 
 
+def stack_examples(examples: Sequence[Example], ids: Mapping[str, int]) -> Stack:
+    return Stack(
+        np.array([ids[example.target[0]] for example in examples]),
+        np.array([PARTS_OF_SPEECH.index(example.target[1]) for example in examples]),
+        np.array([[ids[word] for word in example.shown] for example in examples]),
+    )
+
+
 def feature_tables(
     examples: Sequence[Example], evidence: Evidence, *, without: tuple[str, ...] = ()
 ) -> list[Floats]:
@@ -60,12 +68,7 @@ def feature_tables(
     ids = {term: index for index, term in enumerate(evidence.terms)}
     tables: dict[int, Floats] = {}
     for n, indices in equal_sizes(np.array([len(example.shown) for example in examples])):
-        chosen = [examples[index] for index in indices]
-        stack = Stack(
-            np.array([ids[example.target[0]] for example in chosen]),
-            np.array([PARTS_OF_SPEECH.index(example.target[1]) for example in chosen]),
-            np.array([[ids[word] for word in example.shown] for example in chosen]),
-        )
+        stack = stack_examples([examples[index] for index in indices], ids)
         features = describe(evidence, stack, set_vectors(evidence, stack))
         features = {name: value for name, value in features.items() if not name.startswith(without)}
         for index, table in zip(indices.tolist(), by_pair(features), strict=True):

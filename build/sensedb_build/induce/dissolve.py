@@ -1,0 +1,101 @@
+"""Tidies a build's senses for reading: none that is slight, and none too like another."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sensedb_build.cluster.memberships import count_labels, largest, sum_rows
+from sensedb_build.induce.agreement import close_gaps
+from sensedb_build.jit import jit
+from sensedb_build.similarity.learned_space import SetVectors
+from sensedb_build.tables import Floats, Ints
+
+# Senses whose words have this probability, and this cosine in context, read as one.
+NEAR_PROBABILITY, NEAR_COSINE = 0.41, 0.42
+PROBABILITY_WEIGHT, BELOW_WEIGHT, ABOVE_WEIGHT = 0.8, 1.5, 0.5
+FEW_SENSES = 5
+FAR = 0.35
+
+
+class Tidying(NamedTuple):
+    """What `absorb_weak` goes by, for a stack of sets."""
+
+    distances: Floats  # (sets, n, n); negative for words that are closer than two senses can be
+    support: Floats  # (sets, n)
+    stray_distance: float  # a word of a dissolved sense that is this far from all others joins none
+
+    @classmethod
+    def none(cls, probabilities: Floats) -> "Tidying":
+        """Every sense stands."""
+        return cls(np.zeros_like(probabilities), np.full_like(probabilities[:, 0], np.inf), np.inf)
+
+
+def pair_distances(probabilities: Floats, vectors: SetVectors) -> Floats:
+    """The probability compares words within their set, so two outliers can seem to belong together.
+
+    Their cosine tells those from near-synonyms.
+    """
+    words, is_known = vectors.in_context[:, 1:], vectors.is_known[:, 1:]
+    below = NEAR_COSINE - words @ words.transpose(0, 2, 1)
+    below *= is_known[:, :, None] * is_known[:, None, :]
+    unlikely = np.log(NEAR_PROBABILITY / np.maximum(probabilities, 1e-4))
+    distances: Floats = PROBABILITY_WEIGHT * unlikely + np.maximum(
+        BELOW_WEIGHT * below, ABOVE_WEIGHT * below
+    )
+    return distances
+
+
+@jit
+def set_apart(distances: Floats, labels: Ints) -> None:
+    """Give a sense of its own, in place, to each word that is far from the rest of its sense."""
+    sizes = count_labels(labels)
+    sums = sum_rows(distances, labels, len(sizes))
+    used = len(sizes)
+    for i in range(len(labels)):
+        sense = labels[i]
+        if sizes[sense] > 1 and sums[sense, i] - distances[i, i] > FAR * (sizes[sense] - 1):
+            labels[i] = used
+            used += 1
+            sizes[sense] -= 1
+            for j in range(len(labels)):
+                sums[sense, j] -= distances[i, j]
+    close_gaps(labels)
+
+
+@jit
+def absorb_weak(distances: Floats, support: Floats, labels: Ints) -> Floats:
+    """Dissolve, in place and weakest first, the senses that are too slight to stand apart.
+
+    A sense stands if its words' `support`, times its mean distance from the nearest sense,
+    is at least 1, or more where senses are many. So one strong word far from the rest survives,
+    and a near-duplicate does not.
+
+    Returns each word's distance from the sense that it was last moved to, or 0.
+    """
+    n = len(labels)
+    misfit = np.zeros(n, np.float32)
+    for _ in range(n):
+        sizes = count_labels(labels)
+        k = len(sizes)
+        sums = sum_rows(distances, labels, k)
+        between, totals = np.zeros((k, k), np.float32), np.zeros(k, np.float32)
+        for i in range(n):
+            totals[labels[i]] += support[i]
+            for other in range(k):
+                between[labels[i], other] += sums[other, i] / (sizes[labels[i]] * sizes[other])
+        weakest, least = -1, max(k / FEW_SENSES, 1.0) ** 2
+        for sense in range(k):
+            for other in range(k):
+                strength = totals[sense] * max(between[sense, other], 1e-3)
+                if other != sense and strength < least:
+                    weakest, least = sense, strength
+        if weakest < 0:
+            break
+        for i in range(n):
+            if labels[i] == weakest:
+                for sense in range(k):
+                    totals[sense] = -np.inf if sense == weakest else -sums[sense, i] / sizes[sense]
+                labels[i] = largest(totals)
+                misfit[i] = -totals[labels[i]]
+        close_gaps(labels)
+    return misfit
