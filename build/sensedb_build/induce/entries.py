@@ -89,6 +89,7 @@ def _induce_stack(
     senses = np.full(len(owners), UNKNOWN)
     is_member = records.default.any(axis=2)
     senses[ranks < n] = np.where(is_member, records.default.argmax(axis=2), UNKNOWN).ravel()
+    senses[~records.default[:, :, 1:].any(axis=(1, 2))[owners]] = 0  # there is no other
     if len(tail := np.flatnonzero(senses == UNKNOWN)):
         senses[tail] = nearest_senses(
             evidence,

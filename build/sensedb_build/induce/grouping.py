@@ -49,7 +49,7 @@ class Grouping:
         """(sets, n, n): p(sense | word). Given words' `support`, weak learned senses dissolve."""
         if self._is_learned:
             tidying = None
-            if support is not None:
+            if support is not None and support.shape[1] > 1:
                 distances = pair_distances(self.judge, self.vectors)
                 tidying = Tidying(distances, support, FAR if drop_strays else np.inf)
             return learned_spectral(self.similarity, self.judge, tidying)
@@ -86,6 +86,8 @@ class Grouping:
 
     def _similarity(self, name: Similarity) -> Floats:
         if name == "learned":
+            if self._stack.members.shape[1] == 1:
+                return np.ones((len(self._stack.members), 1, 1), np.float32)
             return same_sense(self._evidence, self._stack, self.vectors)
         assert self._graph is not None
         stack = self._stack

@@ -14,6 +14,7 @@ from sensedb_build.evidence import gather_evidence
 from sensedb_build.induce.grouping import Grouping, check_sources
 from sensedb_build.induce.settings import MAX_CLUSTERED, ClusterSettings, Plan
 from sensedb_build.induce.tail import nearest_senses
+from sensedb_build.induce.trees import sum_columns
 from sensedb_build.similarity.rated import rated_graph
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.sources import embed, read_alignments

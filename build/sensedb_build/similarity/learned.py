@@ -30,13 +30,10 @@ def trained_on() -> frozenset[str]:
 
 
 def same_sense(evidence: Evidence, stack: Stack, vectors: SetVectors) -> Floats:
-    """(sets, n, n), symmetric, with ones on the diagonal."""
-    sets, n = stack.members.shape
-    if n == 1:
-        return np.ones((sets, 1, 1), np.float32)
+    """(sets, n, n), symmetric, with ones on the diagonal, for sets of two or more."""
     # A product of stacks is one product a set, so rounding never depends on the other sets.
     logits = load_network(evidence.default_encoder)(by_pair(describe(evidence, stack, vectors)))
-    return as_matrices(expit(logits[:, :, 0]), n)
+    return as_matrices(expit(logits[:, :, 0]), stack.members.shape[1])
 
 
 def as_matrices(by_pairs: Floats, n: int) -> Floats:
