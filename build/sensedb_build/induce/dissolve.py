@@ -39,10 +39,8 @@ def pair_distances(probabilities: Floats, vectors: SetVectors) -> Floats:
     below = NEAR_COSINE - words @ words.transpose(0, 2, 1)
     below *= is_known[:, :, None] * is_known[:, None, :]
     unlikely = np.log(NEAR_PROBABILITY / np.maximum(probabilities, 1e-4))
-    distances: Floats = PROBABILITY_WEIGHT * unlikely + np.maximum(
-        BELOW_WEIGHT * below, ABOVE_WEIGHT * below
-    )
-    return distances
+    unrelated = np.maximum(BELOW_WEIGHT * below, ABOVE_WEIGHT * below)
+    return np.asarray(PROBABILITY_WEIGHT * unlikely + unrelated, np.float32)
 
 
 @jit

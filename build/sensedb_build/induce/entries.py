@@ -59,7 +59,8 @@ def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSe
 
 def _count(flags: Bools, starts: Ints) -> Ints:
     """How many of each entry's rows are flagged."""
-    return np.diff(np.concatenate([[0], flags.cumsum()])[starts - starts[0]])
+    counts: Ints = np.diff(np.concatenate([[0], flags.cumsum()])[starts - starts[0]])
+    return counts
 
 
 def _induce_stack(
@@ -89,7 +90,8 @@ def _induce_stack(
     senses = np.full(len(owners), UNKNOWN)
     is_member = records.default.any(axis=2)
     senses[ranks < n] = np.where(is_member, records.default.argmax(axis=2), UNKNOWN).ravel()
-    senses[~records.default[:, :, 1:].any(axis=(1, 2))[owners]] = 0  # there is no other
+    has_one_sense = records.default[:, :, 1:].sum(axis=(1, 2)) == 0
+    senses[has_one_sense[owners]] = 0
     if len(tail := np.flatnonzero(senses == UNKNOWN)):
         senses[tail] = nearest_senses(
             evidence,

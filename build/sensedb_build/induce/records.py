@@ -118,7 +118,7 @@ class Records:
         weights[:, self._stored] = (steps[:, None, None] @ self._units)[:, :, 0]
         for level in range(self._levels - 1):
             owner, child = np.nonzero(self._parents[:, level] != UNKNOWN)
-            parents = owner, level + 1, self._parents[owner, level, child]
-            np.add.at(weights, parents, weights[owner, level, child])
+            parents = owner, self._parents[owner, level, child]
+            np.add.at(weights[:, level + 1], parents, weights[owner, level, child])
         shares: Floats = weights / np.maximum(weights.sum(axis=2, keepdims=True), 1)
         return shares

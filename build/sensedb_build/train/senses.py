@@ -87,8 +87,7 @@ def other_tables(examples: list[Example], evidence: Evidence) -> tuple[list[Exam
 
 def same_sense_labels(example: Example) -> Floats:
     first, second = pairs(len(example.words))
-    labels: Floats = (example.senses[first] & example.senses[second]).any(axis=1).astype(np.float32)
-    return labels
+    return np.asarray((example.senses[first] & example.senses[second]).any(axis=1), np.float32)
 
 
 def fit(examples: Sequence[Example], tables: Sequence[Floats]) -> Network:

@@ -33,7 +33,7 @@ class Example(NamedTuple):
 
 
 def digest(word: str) -> bytes:
-    """Splits words the same way everywhere: byte 0 reserves, 1 picks folds, 2 holds out."""
+    """Splits words the same way everywhere: byte 0 reserves, 2 holds out, 4 picks folds."""
     return hashlib.sha256(word.encode()).digest()
 
 

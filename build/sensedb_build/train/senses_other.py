@@ -49,9 +49,10 @@ def planted() -> tuple[list[Example], Evidence]:
     Without them, the network never learns to trust vectors more than the default encoder's.
     """
     random = np.random.default_rng(0)
-    examples, blocks, terms = [], [], []
+    examples, blocks = [], []
+    terms: list[str] = []
     for _ in range(PLANTED_SETS):
-        n, k = int(np.exp(random.uniform(0.7, 3.5))), random.integers(1, 6)
+        n, k = int(np.exp(random.uniform(0.7, 3.5))), int(random.integers(1, 6))
         senses = np.eye(k, dtype=np.bool_)[random.choice(k, n, p=random.dirichlet([2] * k))]
         centres = unit(random.standard_normal((k, PLANTED_WIDTH), np.float32))
         target = centres[: random.integers(k + 1)].sum(axis=0)
