@@ -10,7 +10,7 @@ import numpy as np
 
 from sensedb.errors import InputError
 from sensedb_build.annotate import annotate, style
-from sensedb_build.context_vectors import context_vectors
+from sensedb_build.context_vectors import ContextVectors, context_vectors
 from sensedb_build.evaluate.senses import score_database
 from sensedb_build.evidence import gather_evidence
 from sensedb_build.induce import check_sources, induce
@@ -25,6 +25,7 @@ from sensedb_build.settings import Settings
 from sensedb_build.similarity.learned_space import load_space
 from sensedb_build.sources import apply_entailments, read_alignments, read_pairs, term_vectors
 from sensedb_build.store import Rows, Writer, record_evaluation, rows
+from sensedb_build.store.spellings import Form
 from sensedb_build.tables import Evidence, Floats, Graph, Pairs, Tally, Translations
 from sensedb_build.vectors import Vectors
 from sensedb_build.workers import in_threads, meanwhile
@@ -130,15 +131,18 @@ def _cluster_and_store(
     def rows_of(run: range) -> Rows:
         return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)))
 
-    forms = meanwhile(lambda: list(inflected_forms(graph)))
-    with Writer(job.database, graph) as writer, forms as inflected:
+    def for_lookups() -> tuple[list[Form], Floats, ContextVectors]:
+        return list(inflected_forms(graph)), entry_weights(graph), context_vectors(graph, evidence)
+
+    with Writer(job.database, graph) as writer, meanwhile(for_lookups) as prepared:
         with job.progress.stage("Clustering"):
             for batch in job.progress.track(in_threads(rows_of, runs), len(runs)):
                 writer.add_rows(batch)
         with job.progress.stage("Writing"):
             writer.add_terms(*styles)
-            writer.add_forms(inflected(), entry_weights(graph))
-            writer.add_vectors(*context_vectors(graph, evidence))
+            forms, weights, context = prepared()
+            writer.add_forms(forms, weights)
+            writer.add_vectors(*context)
             return writer.finish(job.metadata)
 
 
