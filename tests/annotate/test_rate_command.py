@@ -72,3 +72,8 @@ def test_bad_input_names_its_cause_and_prints_no_result(rate_text, text, cause):
     outcome = rate_text(text)
     assert (outcome.code != 0, outcome.out) == (True, "")
     assert cause in outcome.err
+
+
+def test_quotation_marks_in_tokenized_text_come_back(rate_text):
+    out = rate_text('big\tlarge\nhot\t" hot stuff "\n').out
+    assert out.splitlines()[2].startswith('hot\t" hot stuff "\t')

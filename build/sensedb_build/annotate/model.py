@@ -62,7 +62,7 @@ class RatingModel:
     @cached_property
     def _weights(self) -> list[Floats]:
         steps = (np.rint(weight * _WEIGHT_STEPS) for weight in self.network.weights)
-        return [weight / np.float32(_WEIGHT_STEPS * _VALUE_STEPS) for weight in steps]
+        return [(weight / (_WEIGHT_STEPS * _VALUE_STEPS)).astype(np.float32) for weight in steps]
 
     def _outputs(self, description: Description) -> Floats:
         """The mean of what the network makes of each pair, and of its reverse."""

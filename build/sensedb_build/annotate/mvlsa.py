@@ -59,7 +59,7 @@ def reduce_view(view: csr_array | Floats, rank: int = _VIEW_RANK) -> Reduced:
         return Reduced(terms, np.zeros((0, 0), np.float32))
     present = view[terms].astype(np.float32)
     if isinstance(present, csr_array):
-        present = present[:, np.unique(present.indices)]
+        present = present[:, np.flatnonzero(np.bincount(present.indices))]
     left, singular, _ = randomized_svd(
         normalize(present), min(rank, *present.shape), n_iter=2, random_state=0
     )

@@ -77,7 +77,6 @@ def _ranking(graph: Graph) -> Ints:
     key -= bits ^ ((bits >> 31) & 0x7FFFFFFF)
     order = np.argsort(key)
     key = key[order]
-    if len(tied := np.flatnonzero(key[1:] == key[:-1])):
-        tied = np.union1d(tied, tied + 1)
-        order[tied] = order[tied][np.lexsort((graph.term[order[tied]], key[tied]))]
-    return order
+    place = np.concatenate([[0], np.cumsum(key[1:] != key[:-1])])[: len(key)]
+    # Only ties are still out of order, which suits a stable sort.
+    return order[np.argsort(place << 32 | graph.term[order], kind="stable")]

@@ -168,12 +168,14 @@ def _split(text: str, delimiter: str | None) -> list[str]:
         cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True))
     else:
         # Between tabs a quotation mark is usually text, so only a whole quoted cell is unquoted.
-        cells = [_unquote(cell.strip()) for cell in text.split(delimiter)]
+        all_quoted = all(_QUOTED.fullmatch(cell.strip()) for cell in text.split(delimiter))
+        cells = [_unquote(cell.strip(), all_quoted) for cell in text.split(delimiter)]
         if _OPEN_QUOTE.fullmatch(cells[-1]):
             raise csv.Error
     return list(map(str.strip, cells))
 
 
-def _unquote(cell: str) -> str:
+def _unquote(cell: str, all_quoted: bool) -> str:
     quoted = _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"') if quoted else cell
+    is_tokenized = cell.startswith('" ') and cell.endswith(' "') and not all_quoted
+    return quoted[1].replace('""', '"') if quoted and not is_tokenized else cell
