@@ -24,13 +24,14 @@ from sensedb.substitution.vectors import (
 )
 from sensedb_build.annotate.tokens import tokenize
 from sensedb_build.context_cues import pair_cues
-from sensedb_build.lexicon import load_lexicon
+from sensedb_build.lexicon import FUNCTION_WORDS, load_lexicon
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
 
 WORD_TABLE_FILE = Path(__file__).with_name("data") / "context_words.npz"
 
 _MAX_NEW_WORDS = 100_000
 _MAX_EXAMPLES = 20_000
+_FUNCTION_WORD_USES = 1000  # The tagged corpus does not count them.
 _BLOCK = 20_000
 
 
@@ -58,7 +59,7 @@ def context_vectors(graph: Graph, evidence: Evidence) -> ContextVectors:
 
 
 def to_steps(vectors: Floats) -> NDArray[np.int8]:
-    return np.clip(np.rint(vectors / STEP), -127, 127).astype(np.int8)
+    return np.asarray(np.clip(np.rint(vectors / STEP), -127, 127), np.int8)
 
 
 def ridge(inputs: Floats, outputs: Floats) -> Floats:
@@ -108,7 +109,9 @@ def _uses(terms: list[str]) -> NDArray[np.float16]:
     lexicon = load_lexicon()
     uses = np.zeros((len(terms), len(PARTS_OF_SPEECH)), np.float16)
     for term, text in enumerate(terms):
-        for pos in lexicon.parts_of_speech(text) if text in lexicon else ():
+        for pos in (
+            lexicon.parts_of_speech(text) if text in lexicon or text in FUNCTION_WORDS else ()
+        ):
             count = lexicon.uses(text, pos) + len(lexicon.synsets(text, pos)) / 2
-            uses[term, PARTS_OF_SPEECH.index(pos)] = count
+            uses[term, PARTS_OF_SPEECH.index(pos)] = _FUNCTION_WORD_USES if pos == "x" else count
     return uses

@@ -6,7 +6,6 @@ import numpy as np
 
 from sensedb.connection import Connection
 from sensedb.network import Floats
-from sensedb.packing import SCORE_UNITS
 from sensedb.queries import EntryRow, default_memberships
 from sensedb.substitution import queries
 from sensedb.substitution.cues import unpack_cues
@@ -19,21 +18,20 @@ class Candidates(NamedTuple):
     entry: EntryRow
     terms: Ints
     scores: Floats
-    relations: Ints  # places in RELATIONS, or the place after them if unknown
     cues: Floats
     memberships: Floats  # (candidates, senses); one that was not clustered has its nearest sense
 
 
-def read_candidates(connection: Connection, relation_of_kind: Ints, entry: EntryRow) -> Candidates:
-    terms, scores, kinds, nearest = queries.pair_numbers(connection, entry)
-    memberships = np.eye(entry.k, dtype=np.float32).take(nearest, axis=0)
-    ranks, senses, shares = zip(*default_memberships(connection, entry), strict=True)
-    memberships[ranks, senses] = shares
+def read_candidates(connection: Connection, entry: EntryRow) -> Candidates:
+    numbers = queries.pair_numbers(connection, entry)
+    memberships = (numbers["sense"][:, None] == np.arange(entry.k)).astype(np.float32)
+    for rank, sense, share in default_memberships(connection, entry):
+        if share < 1:
+            memberships[rank, sense] = share
     return Candidates(
         entry,
-        terms,
-        (scores / SCORE_UNITS).astype(np.float32),
-        relation_of_kind.take(kinds),
-        unpack_cues(queries.cues(connection, entry))[: len(terms)],
+        numbers["term"].astype(np.intp),
+        numbers["hundredths"] * np.float32(0.01),
+        unpack_cues(queries.cues(connection, entry))[: len(numbers)],
         memberships,
     )

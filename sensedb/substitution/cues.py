@@ -16,15 +16,15 @@ CUES = (
     "paraphrases",  # how far their best paraphrases overlap
 )
 _TOP = 15
+_UNPACKED: Floats = np.array(
+    [(byte % 16, byte // 16) for byte in range(256)], np.float32
+) / np.float32(_TOP)
 
 
 def pack_cues(cues: Floats) -> NDArray[np.uint8]:
     """(pairs, CUES) values from 0 to 1, two to a byte."""
     levels = np.rint(np.clip(cues, 0, 1) * _TOP).astype(np.uint8)
-    return levels[:, ::2] | levels[:, 1::2] << 4
-
-
-_UNPACKED = np.stack(np.divmod(np.arange(256), 16)[::-1], axis=1).astype(np.float32) / _TOP
+    return np.asarray(levels[:, ::2] | levels[:, 1::2] << 4, np.uint8)
 
 
 def unpack_cues(packed: bytes) -> Floats:

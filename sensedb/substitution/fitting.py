@@ -1,27 +1,35 @@
 """Making a substitute fit its slot: its inflection and its capitals."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sensedb.connection import Connection
 from sensedb.substitution import queries
 
 _DEGREES = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
-_SEPARATORS = str.maketrans("", "", " -.'")
 
 
-def inflect(connection: Connection, term: int, pos: str, tag: str) -> tuple[str, str | None]:
-    """A term's lemma, and its form for `tag`; None for a verb whose form the file lacks."""
-    lemma, form = queries.inflected(connection, term, pos, tag)
-    if form or (tag and pos == "v"):
-        return lemma, form
-    if tag in _DEGREES:
-        return lemma, None if " " in lemma else f"{_DEGREES[tag]} {lemma}"
-    return lemma, lemma
+class Form(NamedTuple):
+    lemma: str
+    text: str  # empty if the lemma cannot take the inflection
+    key: str  # the `letters` of the text
+    words: tuple[str, ...]  # the lemma, and the words in it
+
+
+def inflect(connection: Connection, term: int, pos: str, tag: str) -> Form:
+    """A term's form for `tag`. A noun that has no plural keeps its spelling."""
+    lemma, text = queries.inflected(connection, term, pos, tag)
+    if text is None:
+        if tag in _DEGREES:
+            text = "" if " " in lemma else f"{_DEGREES[tag]} {lemma}"
+        else:
+            text = "" if pos == "v" and tag not in ("", "VBP") else lemma
+    return Form(lemma, text, letters(text), (lemma, *lemma.replace("-", " ").split()))
 
 
 def letters(text: str) -> str:
     """What `take-off`, `take off` and `takeoff` have in common."""
-    return text.translate(_SEPARATORS)
+    return text if text.isalpha() else text.replace(" ", "").replace("-", "").replace(".", "")
 
 
 def capitals_of(original: str) -> Callable[[str], str]:

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import cache, partial
+from threading import Lock
 
 import numpy as np
 
@@ -31,14 +32,16 @@ _STATIC_COLUMNS = [
 _SPLIT_OFF = re.compile(r" (?=[,.;:?!)]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=\() ")
 _ARTICLE = re.compile(r"\ban?$", re.IGNORECASE)
 _ARTICLE_SHARES = {"a": 0.8, "an": 0.2}
+_loading = Lock()
 
 
 def neural_ranker(name_or_folder: str) -> Callable[[Reader, Occurrence, Reading], Floats]:
-    return partial(_logits, load_model(name_or_folder or DEFAULT_MODEL, os.getpid()))
+    with _loading:  # Many threads loading at once would run out of memory.
+        return partial(_logits, _load_model(name_or_folder or DEFAULT_MODEL, os.getpid()))
 
 
 @cache
-def load_model(name_or_folder: str, process: int) -> MaskedModel:
+def _load_model(name_or_folder: str, process: int) -> MaskedModel:
     """A forked process loads its own, as ONNX Runtime's threads do not survive a fork."""
     return MaskedModel(name_or_folder)
 
@@ -58,10 +61,8 @@ def neural_features(
     model: MaskedModel, reader: Reader, occurrence: Occurrence, reading: Reading
 ) -> Floats:
     """(candidates, features). The model judges a candidate by its first token."""
-    entry, tag, _ = reading
-    texts = [reader.inflect(t, entry.pos, tag) for t in reader.candidates(entry).terms.tolist()]
-    forms = [form or lemma for lemma, form in texts]
-    tokens = [model.word_tokens(form.split()[0]) or [model.mask] for form in forms]
+    first_words = [(form.text or form.lemma).split()[0] for form in reader.forms(reading)]
+    tokens = [model.word_tokens(word) or [model.mask] for word in first_words]
     is_whole = np.array([len(ids) == 1 for ids in tokens])[:, None]
     chances = _predictions(model, occurrence.slot)[:, [ids[0] for ids in tokens]].T
 
@@ -102,4 +103,4 @@ def _predictions(model: MaskedModel, slot: Slot) -> Floats:
         views[:, word[0]] = _IMPOSSIBLE
         weights = np.exp(np.maximum(views, _IMPOSSIBLE))
         chances = chances + share * weights / weights.sum(axis=1, keepdims=True)
-    return np.log(chances / sum(lefts.values()))
+    return np.asarray(np.log(chances / sum(lefts.values())), np.float32)

@@ -4,29 +4,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedb.connection import Connection
-from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
+from sensedb.labels import PARTS_OF_SPEECH
+from sensedb.packing import SCORE_UNITS
 from sensedb.queries import EntryRow
 
-# One string is several times quicker to fetch than a row for each pair.
-_PAIR_NUMBERS = """
-    SELECT group_concat(term || ' ' || score || ' ' || kind || ' ' || sense, ' ')
+# One string of packed integers is several times quicker to fetch than a row for each pair.
+# The rankers know scores on PPDB's scale, so one beyond it counts as its end.
+_PAIR_NUMBERS = f"""
+    SELECT group_concat(max(0, min(score / {SCORE_UNITS // 100}, 700)) << 48 | sense << 32 | term)
     FROM pairs WHERE id >= ? AND id < ?"""
+_NUMBER_FIELDS = np.dtype([("term", "<i4"), ("sense", "<i2"), ("hundredths", "<i2")])
 _INFLECTED = """
     SELECT text, (SELECT form FROM spellings WHERE entry = ? AND instr(tags, ?))
     FROM terms WHERE id = ?"""
 
 
-def pair_numbers(connection: Connection, entry: EntryRow) -> NDArray[np.int64]:
-    """The terms, scores, kinds and senses of an entry's paraphrases, without the exclusions."""
+def pair_numbers(connection: Connection, entry: EntryRow) -> NDArray[np.void]:
+    """The term, nearest sense and score of each of an entry's paraphrases but the exclusions."""
     run = entry.first_pair, entry.first_pair + entry.pair_count
     ((numbers,),) = connection.query(_PAIR_NUMBERS, run)
-    return np.fromstring(numbers, np.int64, sep=" ").reshape(-1, 4).T
-
-
-def relations_of_kinds(connection: Connection) -> list[int]:
-    """For each kind of pair, its place in `RELATIONS`, or the place after them if unknown."""
-    rows = connection.query("SELECT relation FROM kinds ORDER BY id")
-    return [(*RELATIONS, None).index(relation) for (relation,) in rows]
+    return np.fromstring(numbers, "<i8", sep=",").view(_NUMBER_FIELDS)
 
 
 def cues(connection: Connection, entry: EntryRow) -> bytes:

@@ -1,6 +1,7 @@
 """`disambiguate` and `substitutes`: see the methods of `Database`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -10,14 +11,12 @@ from sensedb import filters
 from sensedb.database import Database
 from sensedb.errors import UsageError
 from sensedb.ids import sense_id
-from sensedb.labels import RELATIONS
 from sensedb.network import Floats
-from sensedb.queries import EntryRow, pairs
+from sensedb.queries import EntryRow, PairRow, pairs
 from sensedb.substitution.fitting import capitals_of, letters
 from sensedb.substitution.reader import Occurrence, Reader, reader_of
 from sensedb.substitution.readings import Reading
 from sensedb.substitution.static import softmax
-from sensedb.substitution.vectors import Ints
 from sensedb.values import Sense, Substitute
 
 Ranker = Callable[[Reader, Occurrence, Reading], Floats]
@@ -25,6 +24,7 @@ Ranker = Callable[[Reader, Occurrence, Reading], Floats]
 QUERY_KEYS = ("word", "pos", "context", "offset")
 _STYLE_STRENGTH = 1.5  # in logits, for a standard deviation among the candidates
 _UNLIKELY_READING = 0.001
+_sense_id = lru_cache(8192)(sense_id)
 
 
 def disambiguate(
@@ -44,10 +44,9 @@ def disambiguate(
         return []
     by_entry: dict[EntryRow, Any] = {}
     for reading in occurrence.readings:
-        logits = (rank if reading.weight > _UNLIKELY_READING else _static)(
-            reader, occurrence, reading
-        )
-        shares = softmax(logits) @ reader.candidates(reading.entry).memberships
+        judge = rank if reading.weight > _UNLIKELY_READING else _static
+        chances = softmax(judge(reader, occurrence, reading))
+        shares = chances @ reader.candidates(reading.entry).memberships
         by_entry[reading.entry] = by_entry.get(reading.entry, 0) + reading.weight * shares
     total = sum(float(shares.sum()) for shares in by_entry.values())
     found = [
@@ -73,7 +72,7 @@ def substitutes(
     ranker: str = "static",
 ) -> list[Substitute]:
     """A substitute's score is its probability among all the candidates of the likeliest reading."""
-    wanted = None if relations is None else filters.relation_set(relations)
+    wanted = filters.relation_set(relations)
     filters.check_style(style)
     filters.check_count("limit", limit, 0)
     rank, reader = _ranker(ranker), reader_of(db)
@@ -81,13 +80,18 @@ def substitutes(
         return []
     reading = occurrence.readings[0]
     logits = rank(reader, occurrence, reading)
+    rows = (
+        pairs(reader.connection, reading.entry, len(logits))
+        if style or relations is not None
+        else []
+    )
     if style:
-        logits = logits + _STYLE_STRENGTH * _in_style(reader, reading.entry, style)[: len(logits)]
-    order = (-logits).argsort(kind="stable")
-    if wanted is not None:
-        is_wanted = np.array([relation in wanted for relation in (*RELATIONS, None)])
-        order = order[is_wanted[reader.candidates(reading.entry).relations[order]]]
-    return list(islice(fitted(reader, occurrence, softmax(logits), order), limit))
+        logits = logits + _STYLE_STRENGTH * _leaning(rows, style)
+    chances = softmax(logits)
+    order = (-logits).argsort(kind="stable").tolist()
+    if relations is not None:
+        order = [place for place in order if rows[place].relation in wanted]
+    return list(islice(_fitted(reader, occurrence, order, chances), limit))
 
 
 def substitutes_many(
@@ -107,27 +111,22 @@ def answer(db: Database, query: object, options: dict[str, Any]) -> list[Substit
     return substitutes(db, **options | {key: query[key] for key in QUERY_KEYS if key in query})
 
 
-def fitted(
-    reader: Reader, occurrence: Occurrence, chances: Floats, order: Ints
+def _fitted(
+    reader: Reader, occurrence: Occurrence, order: list[int], chances: Floats
 ) -> Iterator[Substitute]:
     """The candidates in `order`, fitted to the slot, but not twice, nor a form of the word."""
     entry, tag, _ = occurrence.readings[0]
-    candidates = reader.candidates(entry)
-    memberships = candidates.memberships
+    _, terms, *_, memberships = reader.candidates(entry)
     senses = (memberships * (chances @ memberships)).argmax(axis=1)
     slot, own = occurrence.slot, occurrence.forms.keys()
     capitalize = capitals_of(slot.text)
-    seen = {letters(form) for form in (*own, slot.form, *slot.form.split())}
-    for row in order.tolist():
-        lemma, form = reader.inflect(candidates.terms.item(row), entry.pos, tag)
-        if form and (key := letters(form)) not in seen and own.isdisjoint(_words(lemma)):
+    seen = {"", *map(letters, (*own, slot.form)), *slot.form.split()}
+    for rank in order:
+        lemma, text, key, words = reader.inflect(terms.item(rank), entry.pos, tag)
+        if key not in seen and own.isdisjoint(words):
             seen.add(key)
-            sense = sense_id(entry.word, entry.pos, senses.item(row))
-            yield Substitute(capitalize(form), lemma, chances.item(row), sense)
-
-
-def _words(text: str) -> list[str]:
-    return [text] if text.isalpha() else [text, *text.replace("-", " ").split()]
+            sense = _sense_id(entry.word, entry.pos, senses.item(rank))
+            yield Substitute(capitalize(text), lemma, chances.item(rank), sense)
 
 
 def _static(reader: Reader, occurrence: Occurrence, reading: Reading) -> Floats:
@@ -149,13 +148,12 @@ def _ranker(name: str) -> Ranker:
     return neural_ranker(model)
 
 
-def _in_style(reader: Reader, entry: EntryRow, style: str) -> Floats:
+def _leaning(rows: list[PairRow], style: str) -> Floats:
     """How far each paraphrase leans to `style`, in standard deviations."""
     field, direction = filters.STYLES[style]
-    values = np.array(
-        [getattr(pair, field) for pair in pairs(reader.connection, entry)], np.float32
-    )
+    values = np.array([getattr(row, field) for row in rows], np.float32)
     known = values[~np.isnan(values)]
     if not len(known):
         return np.zeros_like(values)
-    return np.nan_to_num(direction * (values - known.mean()) / (known.std() + 0.01))
+    leaning: Floats = direction * (values - known.mean()) / (known.std() + 0.01)
+    return np.nan_to_num(leaning)

@@ -14,15 +14,22 @@ from sensedb.network import Floats
 from sensedb.queries import EntryRow
 from sensedb.substitution import queries
 from sensedb.substitution.candidates import read_candidates
-from sensedb.substitution.fitting import inflect
+from sensedb.substitution.fitting import Form, inflect
 from sensedb.substitution.readings import Reading, likeliest, readings_by_form
 from sensedb.substitution.slots import Slot, check_context, find_slot
 from sensedb.substitution.static import Prepared, features_in_context, prepare, static_network
-from sensedb.substitution.vectors import TOPIC_SIZE, UNKNOWN_ROW, Surroundings, unpack_vectors
+from sensedb.substitution.vectors import (
+    TOPIC_SIZE,
+    UNKNOWN_ROW,
+    Surroundings,
+    TermFacts,
+    WordVectors,
+    unpack_vectors,
+)
 from sensedb.text import normalize
 
-_CACHED_ENTRIES = 512  # About 100 KB each, for common words.
-_CACHED_FORMS = 16_384
+_CACHED_ENTRIES = 2048  # About 25 KB each, for common words.
+_CACHED_FORMS = 32_768
 
 
 class Occurrence(NamedTuple):
@@ -38,11 +45,10 @@ class Reader:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         blob = queries.vectors(connection)
+        self.words: WordVectors | None
+        self.facts: TermFacts | None
         self.words, self.facts = unpack_vectors(blob) if blob else (None, None)
-        relations = np.array(queries.relations_of_kinds(connection))
-        self.candidates = lru_cache(_CACHED_ENTRIES)(
-            partial(read_candidates, connection, relations)
-        )
+        self.candidates = lru_cache(_CACHED_ENTRIES)(partial(read_candidates, connection))
         self.inflect = lru_cache(_CACHED_FORMS)(partial(inflect, connection))
         self._forms = lru_cache(_CACHED_FORMS)(partial(readings_by_form, connection, self.facts))
         self._prepared = lru_cache(_CACHED_ENTRIES)(self._prepare)
@@ -62,13 +68,14 @@ class Reader:
             slot = Slot("", word.strip(), "", spelling)
         else:
             slot = find_slot(context, offset, spelling, forms)
-            surroundings = self.words and self.words.read(slot.left, slot.right)
+            surroundings = self.words.read(slot.left, slot.right) if self.words else None
         readings = likeliest(forms.get(slot.form) or forms[spelling], surroundings)
         return Occurrence(slot, surroundings, readings, forms)
 
     def features(self, reading: Reading, surroundings: Surroundings | None) -> Floats:
         """The static ranker's features for each candidate."""
-        return features_in_context(self._prepared(reading.entry, reading.tag), surroundings)
+        words, prepared = self._prepared(reading.entry)
+        return features_in_context(words, prepared, reading.tag, surroundings)
 
     def logits(self, reading: Reading, surroundings: Surroundings | None) -> Floats:
         """The static ranker's opinion of each candidate; in a file without vectors, its score."""
@@ -76,10 +83,17 @@ class Reader:
             return self.candidates(reading.entry).scores
         return static_network()(self.features(reading, surroundings))[:, 0]
 
-    def _prepare(self, entry: EntryRow, tag: str) -> Prepared:
+    def forms(self, reading: Reading) -> list[Form]:
+        """Every candidate, inflected."""
+        entry, tag, _ = reading
+        return [
+            self.inflect(term, entry.pos, tag) for term in self.candidates(entry).terms.tolist()
+        ]
+
+    def _prepare(self, entry: EntryRow) -> tuple[WordVectors, Prepared]:
         if not (self.words and self.facts):
             raise UsageError(f"{self.connection.path} has no vectors")
-        return prepare(self.words, self.facts, self.candidates(entry), tag)
+        return self.words, prepare(self.words, self.facts, self.candidates(entry))
 
 
 def reader_of(db: Database) -> Reader:

@@ -11,11 +11,13 @@ from sensedb.substitution import queries
 from sensedb.substitution.vectors import WORD_CLASSES, Surroundings, TermFacts
 
 # Roughly each form's share of a word's occurrences. The uninflected form has no tag.
-_SHARES = {"": 0.7, "NNS": 0.28, "VBD": 0.25, "VBN": 0.22, "VBG": 0.15, "VBZ": 0.1}
+_SHARES = {"": 0.7, "NNS": 0.28, "VBD": 0.25, "VBN": 0.22, "VBG": 0.15, "VBZ": 0.1, "VBP": 0.1}
 _UNINFLECTED_VERB, _COMPARATIVE = 0.33, 0.04
 _NAMED_BONUS = 4  # for the entry that the caller spelled out
 _UNLISTED_USES = 0.3
-_FUNCTION_WORD_USES = 1000  # The tagged corpus does not count them.
+# WordNet lists `bigger` as a lemma, but its substitutes should be comparatives.
+_LISTED_COMPARATIVE = 0.02
+_CONTEXT_POWER = 1.5
 
 
 class Reading(NamedTuple):
@@ -32,12 +34,22 @@ def readings_by_form(
     for place, entry in enumerate(find_entries(connection, word, pos, exact=False)):
         if not entry.k:
             continue
-        weight = _uses(facts, entry) if facts else 1 / (place + 1)
+        cell = queries.term_of(entry), PARTS_OF_SPEECH.index(entry.pos)
+        weight = float(facts.uses[cell]) + _UNLISTED_USES if facts else 1 / (place + 1)
         weight *= _NAMED_BONUS if entry.word == word else 1
         for form, tags in queries.forms(connection, entry):
             for tag in [""] * (form == entry.word) + tags.split() or [""]:
                 found[form].append(Reading(entry, tag, weight * _share(entry.pos, tag)))
-    return dict(found)
+    return {form: _preferring_comparatives(readings) for form, readings in found.items()}
+
+
+def _preferring_comparatives(readings: list[Reading]) -> list[Reading]:
+    if not any(reading.tag in ("JJR", "JJS") for reading in readings):
+        return readings
+    return [
+        Reading(entry, tag, weight * (_LISTED_COMPARATIVE if (entry.pos, tag) == ("a", "") else 1))
+        for entry, tag, weight in readings
+    ]
 
 
 def likeliest(readings: list[Reading], surroundings: Surroundings | None) -> list[Reading]:
@@ -46,18 +58,11 @@ def likeliest(readings: list[Reading], surroundings: Surroundings | None) -> lis
         return [Reading(readings[0].entry, readings[0].tag, 1.0)]
     weights = [reading.weight for reading in readings]
     if surroundings:
-        fit = dict(zip(WORD_CLASSES, surroundings.classes.tolist(), strict=True))
+        fit = dict(zip(WORD_CLASSES, (_CONTEXT_POWER * surroundings.classes).tolist(), strict=True))
         weights = [weight * exp(fit.get(tag, fit[entry.pos])) for entry, tag, weight in readings]
     total = sum(weights)
     weighed = (Reading(r.entry, r.tag, w / total) for r, w in zip(readings, weights, strict=True))
     return sorted(weighed, key=lambda reading: -reading.weight)
-
-
-def _uses(facts: TermFacts, entry: EntryRow) -> float:
-    term = queries.term_of(entry)
-    if entry.pos == "x" and facts.frequency[term] > 5:
-        return _FUNCTION_WORD_USES
-    return float(facts.uses[term, PARTS_OF_SPEECH.index(entry.pos)]) + _UNLISTED_USES
 
 
 def _share(pos: str, tag: str) -> float:

@@ -35,7 +35,9 @@ def find_slot(context: str, offset: int | None, word: str, forms: Collection[str
     ] or list(_split_phrases(folded, forms))
     if offset is not None:
         at = len(_tidy(context[: offset + 1])) - 1
-        found = [span for span in found if span[0] <= at < span[1]] or _alike(folded, at, word)
+        there = [span for span in found if span[0] <= at < span[1]]
+        # The file may lack a form. Doubt the caller only if a form that it has is elsewhere.
+        found = there or _word_at(folded, at, stem=word[: max(3, len(word) - 3)] if found else "")
     if not found:
         where = "in the context" if offset is None else f"at offset {offset} of the context"
         raise UsageError(f"no form of {word!r} is {where}")
@@ -52,10 +54,12 @@ def check_context(context: object, offset: object) -> None:
         raise UsageError(f"a context must be a string, not {type(context).__name__}")
     elif len(context) > MAX_CONTEXT:
         raise UsageError(f"a context may have {MAX_CONTEXT:,} characters at most: give a sentence")
-    elif offset is not None and not (
-        hasattr(offset, "__index__") and 0 <= offset.__index__() < len(context)
-    ):
-        raise UsageError(f"offset must be the index of a character of the context, not {offset!r}")
+    elif offset is None:
+        return
+    elif not hasattr(offset, "__index__"):
+        raise UsageError(f"offset must be an integer, not the {type(offset).__name__} {offset!r}")
+    elif not 0 <= offset.__index__() < len(context):
+        raise UsageError(f"offset must be the index of a character of the context, not {offset}")
 
 
 def _tidy(text: str) -> str:
@@ -83,9 +87,8 @@ def _split_phrases(text: str, forms: Collection[str]) -> Iterator[tuple[int, int
                 yield start, end, form
 
 
-def _alike(text: str, at: int, word: str) -> list[tuple[int, int, str]]:
-    """The word at `at`, if it may be a form of `word` that the file lacks."""
-    stem = word[: max(3, len(word) - 3)]
+def _word_at(text: str, at: int, stem: str) -> list[tuple[int, int, str]]:
+    """The word at `at`, if there is one and it holds `stem`."""
     return [
         (*match.span(), match[0])
         for match in _WORD.finditer(text, max(at - _REACH, 0), at + _REACH)

@@ -2,10 +2,10 @@
 
 import re
 
-_TOKEN = re.compile(r"[^\W\d]+?(?=n't\b)|n't\b|'(?:s|re|ve|ll|d|m)\b|[^\W\d]+|\d|[^\w\s]")
-_NUMBER = re.compile(r"\d(?:[.,]?\d)*")
+_TOKEN = re.compile(r"n't\b|[^\W\d]+|'(?:s|re|ve|ll|d|m)\b|\d(?:[.,]?\d)*|[^\w\s]")
 
 
 def tokenize(text: str) -> list[str]:
     """Lower-case words, clitics and punctuation marks. Every number becomes `0`."""
-    return _TOKEN.findall(_NUMBER.sub("0", text.lower().replace("’", "'")))
+    tokens = _TOKEN.findall(text.lower().replace("’", "'").replace("n't", " n't"))
+    return ["0" if token[0].isdigit() else token for token in tokens]

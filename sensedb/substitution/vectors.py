@@ -29,7 +29,7 @@ WORD_CLASSES = ("n", "NNS", "v", "VBD", "VBN", "VBG", "VBZ", "a", "r", "x")
 
 def bag_weights(zipf: Floats) -> Floats:
     """How much each word counts in a context: next to nothing if it is very common."""
-    return (1 / (1 + 10 ** (zipf - 5.5))).astype(np.float32)
+    return np.asarray(1 / (1 + 10 ** (zipf - 5.5)), np.float32)
 
 
 class Surroundings(NamedTuple):
@@ -59,7 +59,9 @@ class WordVectors:
         return bag_weights(self.zipf.astype(np.float32))
 
     def __getitem__(self, rows: Ints | int) -> Floats:
-        return self.steps.take(rows, axis=0) * STEP
+        vectors = self.steps.take(rows, axis=0).astype(np.float32)
+        vectors *= STEP
+        return vectors
 
     def read(self, left: str, right: str) -> Surroundings:
         """Read the text on either side of a gap."""

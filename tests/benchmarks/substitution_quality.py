@@ -21,12 +21,13 @@ from sensedb_build.evaluate.substitutes_data import read_items, spelling
 from sensedb_build.train import substitutes as training
 
 
-def without_senses(db, data):
-    """The ranker, trained again with the features that come from senses held at zero."""
+def ablations(db, data):
+    """The ranker trained again: with no added weight for senses, and with no senses at all."""
     kept = np.array([name not in SENSE_FEATURES for name in FEATURES])
     found = list(training.examples(db, training.development_items(data)))
     lists = training.static_lists(reader_of(db), found)
-    return training.fit_static([one._replace(features=one.features * kept) for one in lists])
+    flat = [one._replace(features=one.features * kept) for one in lists]
+    return {"sense emphasis": training.fit_static(lists), "senses": training.fit_static(flat)}
 
 
 @cache
@@ -45,11 +46,12 @@ def reranked(candidates, ranking):
     return sorted(candidates, key=lambda text: place.get(text, len(place)))
 
 
-def rankings(db, items, flat_network):
+def rankings(db, items, networks):
     ours = [ranked_lemmas(db, item) for item in items]
     yield "static ranker", ours
-    with patch("sensedb.substitution.reader.static_network", lambda: flat_network):
-        yield "  without senses", [ranked_lemmas(db, item) for item in items]
+    for name, network in networks.items():
+        with patch("sensedb.substitution.reader.static_network", return_value=network):
+            yield f"  without {name}", [ranked_lemmas(db, item) for item in items]
     alone = cache(lambda *entry: [found.lemma for found in db.substitutes(*entry, limit=None)])
     yield "  without context", [alone(item.word, item.pos) for item in items]
     flat = cache(lambda *entry: [found.text for found in db.paraphrases(*entry)])
@@ -62,10 +64,11 @@ def rankings(db, items, flat_network):
 
 def inferred_share(db, items):
     """How often the part of speech is inferred rightly, where the form has more than one."""
-    right = []
+    reader, right = reader_of(db), []
     for item in items:
-        if (offset := offset_in(db, item)) is not None:
-            found = reader_of(db).locate(item.word, None, item.context, offset)
+        offset = offset_in(db, item)
+        if offset is not None and (given := reader.locate(*item[:3], offset)):
+            found = reader.locate(given.slot.form, None, item.context, offset)
             if found and len({reading.entry.pos for reading in found.readings}) > 1:
                 right.append(found.readings[0].entry.pos == item.pos)
     return f"{np.mean(right):.1%} of {len(right):,}"
@@ -77,11 +80,11 @@ def main():
     parser.add_argument("--db")
     options = parser.parse_args()
     db = sensedb.open(options.db)
-    flat_network = without_senses(db, options.data)
+    networks = ablations(db, options.data)
     for name in ("semeval-trial", "coinco-test"):
         file = options.data / "lexsub" / f"{name}.tsv"
         items = read_items(file, file.with_suffix(".gold"))
-        found = rankings(db, items, flat_network)
+        found = rankings(db, items, networks)
         rows = [(label, *score_rankings(items, lists)) for label, lists in found]
         print_table([name, *Scores._fields], rows)
         print(f"Part of speech inferred: {inferred_share(db, items)}\n")

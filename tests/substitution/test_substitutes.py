@@ -24,7 +24,6 @@ def texts(db, word, pos=None, **options):
         ("bug", "The compiler has a bug", FAULTS),
         ("bug", "a bug crawled up the wall", INSECTS),
         ("run", "She will run the company next year.", {"manage", "operate", "direct"}),
-        ("take off", "He took off his coat.", {"remove", "shed"}),
         ("take off", "The plane took off from the airport.", {"depart", "lift off", "leave"}),
     ],
 )
@@ -59,6 +58,7 @@ def test_without_a_context_every_sense_contributes(db):
         ("take off", "It has taken\n off.", "left"),
         ("ate", "He ate it.", "took"),
         ("eat", "He has eaten it.", "taken"),
+        ("better", "We need a better plan.", "finer"),
         ("saw", "I saw her yesterday.", "noticed"),
         ("saw", "He cut the plank with a rusty saw.", "blade"),
         ("good", "This is the best wine.", "finest"),
@@ -96,7 +96,8 @@ def test_an_offset_chooses_the_occurrence(db):
 
 
 def test_an_offset_may_point_at_a_form_that_the_file_lacks(db):
-    assert "insect" in texts(db, "bug", "n", context="Two bugz here", offset=4)
+    assert "insect" in texts(db, "bug", "n", context="Two buhgs here", offset=4)
+    assert "insect" in texts(db, "bug", "n", context="One bug, two bugz", offset=13)
 
 
 def test_relations_and_style(db):

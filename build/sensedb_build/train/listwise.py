@@ -29,7 +29,7 @@ def fit_ranker(lists: Sequence[Ranked], *, hidden: int, members: int, epochs: in
     networks = [_fit(scaled, hidden, epochs, seed) for seed in range(members)]
     first = np.hstack([network.weights[0] for network in networks]) * scale[:, None]
     bias = np.hstack([network.biases[0] for network in networks]) - mean @ first
-    last = np.vstack([network.weights[1] for network in networks]) / members
+    last = np.vstack([network.weights[1] for network in networks]) / np.float32(members)
     return Network((first, last), (bias, np.zeros(1, np.float32)))
 
 

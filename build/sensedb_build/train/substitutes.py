@@ -23,7 +23,7 @@ _SENTENCES_PER_WORD = 4
 _WITHOUT_CONTEXT = 3  # One example in so many is also learned without its context.
 # Running text also holds words in their commonest sense, and so teaches too little regard for a
 # context that calls for another.
-_SENSE_EMPHASIS = 2
+_SENSE_EMPHASIS = {"sense fit": 0.4, "sense topic": 2.5}
 _NEURAL_EXAMPLES = 1500
 
 
@@ -35,7 +35,7 @@ class Example(NamedTuple):
 def train(data: Path) -> None:
     with sensedb.open() as db:
         found = list(examples(db, development_items(data)))
-        fit_static(static_lists(reader_of(db), found)).save(STATIC_FILE)
+        with_sense_emphasis(fit_static(static_lists(reader_of(db), found))).save(STATIC_FILE)
         static_network.cache_clear()
         fit_neural(neural_lists(reader_of(db), found)).save(NEURAL_FILE)
         neural_network.cache_clear()
@@ -54,9 +54,9 @@ def examples(db: sensedb.Database, items: Sequence[Item]) -> Iterator[Example]:
         if offset is None:
             continue
         if occurrence := reader.locate(item.word, item.pos, item.context, offset):
-            entry, tag, _ = occurrence.readings[0]
-            terms = reader.candidates(entry).terms.tolist()
-            counts = [item.gold[spelling(reader.inflect(t, entry.pos, tag)[0])] for t in terms]
+            counts = [
+                item.gold[spelling(form.lemma)] for form in reader.forms(occurrence.readings[0])
+            ]
             weight = min(1, _SENTENCES_PER_WORD / sentences[item.word, item.pos])
             yield Example(occurrence, np.array(counts, np.float32) * (weight / item.gold.total()))
 
@@ -71,11 +71,16 @@ def static_lists(reader: Reader, found: Sequence[Example]) -> list[Ranked]:
 
 
 def fit_static(lists: Sequence[Ranked]) -> Network:
-    network = fit_ranker(lists, hidden=12, members=4, epochs=6)
-    network.weights[0][[FEATURES.index("sense fit"), FEATURES.index("sense topic")]] *= (
-        _SENSE_EMPHASIS
-    )
-    return network
+    return fit_ranker(lists, hidden=12, members=4, epochs=6)
+
+
+def with_sense_emphasis(network: Network) -> Network:
+    """Add `_SENSE_EMPHASIS` to the output, by two more units: x = relu(x) - relu(-x)."""
+    emphasis = np.array([_SENSE_EMPHASIS.get(name, 0) for name in FEATURES], np.float32)
+    (first, last), (bias, offset) = network.weights, network.biases
+    signs = np.array([1, -1], np.float32)
+    weights = np.hstack([first, np.outer(emphasis, signs)]), np.vstack([last, signs[:, None]])
+    return Network(weights, (np.pad(bias, (0, 2)), offset))
 
 
 def neural_lists(reader: Reader, found: Sequence[Example]) -> list[Ranked]:

@@ -79,8 +79,8 @@ def _sampled(trigram_file: Path, row_of: dict[str, int], random: np.random.Gener
         rows = [EDGE_ROW] if word == "</s>" else _rows(tokenize(word), row_of)
         rows = rows if len(rows) <= 2 else [UNKNOWN_ROW]
         pieces[number, : len(rows)] = rows
-    sampled = pieces[trigrams.sample_text(model, _SAMPLED_TOKENS, random)].ravel()
-    return sampled[sampled != UNKNOWN]
+    sampled: Ints = pieces[trigrams.sample_text(model, _SAMPLED_TOKENS, random)].ravel()
+    return np.extract(sampled != UNKNOWN, sampled)
 
 
 def _text(real: Ints, sampled: Ints, zipf: Floats, random: np.random.Generator) -> Text:

@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
+from safetensors.numpy import load_file
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 from tokenizers import Tokenizer
@@ -60,7 +60,7 @@ def principal_axes(vectors: Floats, count: int, whitening: float = 0) -> Floats:
 def _embeddings(words: list[str], model: str, tensor: str, prefix: str) -> tuple[Floats, Bools]:
     """The direction of each word's summed input embeddings, and whether it is one token."""
     _, tokenizer_file, weights_file = model_files(model)
-    table = safe_open(weights_file, "np").get_tensor(tensor)
+    table = load_file(weights_file)[tensor]
     tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
     pieces = [tokenizer.encode(prefix + word, add_special_tokens=False).ids for word in words]
     sums = np.array([table[ids].sum(axis=0) for ids in pieces])
