@@ -33,6 +33,7 @@ from sensedb_build.similarity.learned_space import set_vectors
 from sensedb_build.sources import read_word_lists
 from sensedb_build.tables import WordList
 from sensedb_build.train.senses import (
+    OTHER_PENALTY,
     feature_tables,
     fit,
     gather_examples,
@@ -58,10 +59,10 @@ def fold_of(word):
     return digest(word)[4] % FOLDS
 
 
-def fit_folds(examples, tables):
+def fit_folds(examples, tables, *penalty):
     folds = np.array([fold_of(example.target[0]) for example in examples])
     kept = (np.flatnonzero(folds != fold) for fold in range(FOLDS))
-    return [fit([examples[i] for i in rows], [tables[i] for i in rows]) for rows in kept]
+    return [fit([examples[i] for i in rows], [tables[i] for i in rows], *penalty) for rows in kept]
 
 
 def held_out(examples, tables, networks):
@@ -133,6 +134,7 @@ def print_reliability(predictions):
     """A sense stands for the gold sense that most of its words have. Memberships add up by it."""
     cells = {"computed": [], "stored": []}
     gets_two = {1: [], 2: []}
+    further = {True: [], False: []}
     for example, probabilities in predictions:
         found, gold = memberships(probabilities), example.senses
         best = near_best(found)
@@ -142,6 +144,9 @@ def print_reliability(predictions):
         stored = to_units(found) / 100
         for senses, count in zip(gold.sum(axis=1), (stored > 0).sum(axis=1), strict=True):
             gets_two[min(senses, 2)].append(count > 1)
+        is_right = gold @ stands_for.T > 0
+        for right, flags in further.items():
+            flags += (stored > 0)[~best & (is_right == right)].tolist()
         # A word alone in its sense, or with only one gold sense on offer, cannot be wrong.
         judged = truth.any(axis=1) & (best @ best.sum(axis=0) > 1) & (offered.sum() > 1)
         observed = truth[judged] / truth[judged].sum(axis=1, keepdims=True)
@@ -163,6 +168,8 @@ def print_reliability(predictions):
         print_table([f"{name} membership from", "cases", "mean", "right"], rows)
     for senses, flags in gets_two.items():
         print(f"gold senses {senses}: {np.mean(flags):.0%} of {len(flags)} words get several")
+    for right, flags in further.items():
+        print(f"further senses, right {right}: {np.mean(flags):.1%} of {len(flags)} are stored")
 
 
 def main(data, embeddings=None):
@@ -200,7 +207,7 @@ def main(data, embeddings=None):
     inputs = {"": seen}
     if embeddings:
         inputs["other vectors, "] = other = set_evidence(everything, embeddings)
-        networks = fit_folds(*other_tables(examples, evidence))
+        networks = fit_folds(*other_tables(examples, evidence), OTHER_PENALTY)
         for name, known in (("default", other), ("no background", without_background(other))):
             rows.append(
                 row(f"other vectors, {name}", score_command(gold, filtered, known, networks))

@@ -31,7 +31,9 @@ SOURCE_SHARES = {
     "wordnet": 0.25,
     "planted": 0.15,
 }
-HIDDEN, STEPS, BATCH, RATE, PENALTY = 16, 1500, 512, 0.01, 8e-3
+HIDDEN, STEPS, BATCH, RATE = 16, 1500, 512, 0.01
+# On the weights. The network for other embeddings has more kinds of input to tell apart.
+PENALTY, OTHER_PENALTY = 8e-3, 3e-3
 
 
 def train(data: Path) -> None:
@@ -43,7 +45,7 @@ def train(data: Path) -> None:
 
 def train_networks(examples: list[Example], evidence: Evidence) -> None:
     fit(examples, feature_tables(examples, evidence)).save(NETWORK_FILES[True])
-    fit(*other_tables(examples, evidence)).save(NETWORK_FILES[False])
+    fit(*other_tables(examples, evidence), OTHER_PENALTY).save(NETWORK_FILES[False])
     lemmas = sorted({example.target[0] for example in examples})
     LEMMAS_FILE.write_text(json.dumps(lemmas) + "\n", encoding="utf-8")
 
@@ -90,7 +92,7 @@ def same_sense_labels(example: Example) -> Floats:
     return np.asarray((example.senses[first] & example.senses[second]).any(axis=1), np.float32)
 
 
-def fit(examples: Sequence[Example], tables: Sequence[Floats]) -> Network:
+def fit(examples: Sequence[Example], tables: Sequence[Floats], penalty: float = PENALTY) -> Network:
     """Minimise the log loss on pairs, drawn so that no large set or source drowns the rest."""
     random = np.random.default_rng(0)
     sizes = np.array([len(table) for table in tables])
@@ -111,7 +113,7 @@ def fit(examples: Sequence[Example], tables: Sequence[Floats]) -> Network:
         values = forward(network, (features[batch] - mean) / scale)
         gradients, _ = backward(network, values, (expit(values[-1]) - labels[batch]) / BATCH)
         for gradient, weight in zip(gradients, network.weights, strict=False):
-            gradient += PENALTY * weight
+            gradient += penalty * weight
         optimizer.step(gradients, RATE * (1 - step / STEPS))
     first = network.weights[0] / scale[:, None]
     return Network(

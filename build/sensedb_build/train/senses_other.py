@@ -11,15 +11,16 @@ from sensedb_build.similarity.learned_space import unit
 from sensedb_build.tables import UNKNOWN, Evidence
 from sensedb_build.train.senses_data import Example
 
-# A width, how much all words have in common, the share of words without a vector,
-# and whether the background knows the language.
+# A width, how much all words have in common, how much noise each has, the share of words
+# without a vector, and whether the background knows the language.
 DISTORTIONS = (
-    (300, 0.3, 0.0, True),
-    (50, 0.0, 0.1, True),
-    (100, 1.2, 0.0, True),
-    (200, 0.6, 0.1, True),
-    (200, 0.2, 0.0, False),
-    (100, 0.9, 0.1, False),
+    (300, 0.3, 0.6, 0.1, True),
+    (50, 0.0, 0.0, 0.1, True),
+    (100, 1.2, 0.3, 0.0, True),
+    (300, 0.2, 1.0, 0.2, True),
+    (300, 0.3, 0.8, 0.2, False),
+    (200, 0.0, 0.4, 0.0, False),
+    (100, 0.9, 0.3, 0.1, False),
 )
 PLANTED_SETS, PLANTED_WIDTH = 1000, 32
 
@@ -29,8 +30,9 @@ def distorted(evidence: Evidence) -> Iterator[Evidence]:
     random = np.random.default_rng(0)
     centred = evidence.vectors[:]
     centred = unit(centred - centred.mean(axis=0))
-    for width, common, missing, is_english in DISTORTIONS:
+    for width, common, noise, missing, is_english in DISTORTIONS:
         vectors = unit(centred @ random.standard_normal((centred.shape[1], width), np.float32))
+        vectors = unit(vectors + noise * unit(random.standard_normal(vectors.shape, np.float32)))
         vectors[:, 0] = common
         vectors[random.random(len(vectors)) < missing] = 0
         other = replace(evidence, vectors=unit(vectors), default_encoder=False)
