@@ -77,7 +77,9 @@ def lexicon() -> dict[str, Any]:
     number = {(s.pos(), s.offset()): index for index, s in enumerate(synsets)}
     pos_of = "".join(s.pos() for s in synsets).replace("s", "a")
     links: dict[str, list[list[int]]] = defaultdict(list)
-    senses, antonyms, derivations = defaultdict(list), defaultdict(set), defaultdict(set)
+    senses = defaultdict(list)
+    antonyms: dict[str, set[str]] = defaultdict(set)
+    derivations: dict[str, set[str]] = defaultdict(set)
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     common_words = set()
     for index, synset in enumerate(synsets):

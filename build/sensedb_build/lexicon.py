@@ -157,4 +157,4 @@ def zipf(terms: Iterable[str]) -> Floats:
     # wordfreq adds up the rarities of a phrase's words; doing so here asks for each word once.
     rarity = cache(lambda word: 10 ** -zipf_frequency(word, "en"))
     rarities = np.fromiter((sum(map(rarity, term.split())) for term in terms), np.float64)
-    return (-np.log10(rarities.clip(1e-9, 1))).round(2).astype(np.float32)
+    return np.asarray(-np.log10(rarities.clip(1e-9, 1)).round(2), np.float32)

@@ -79,6 +79,8 @@ def test_neighbours_are_paraphrases_of_paraphrases(tmp_path):
     [
         ("homosexual", "fairy", False),
         ("woman", "broad", False),
+        ("woman", "prostitute", False),
+        ("streetwalker", "prostitute", True),
         ("italian", "wop", False),
         ("nonsense", "bullshit", False),
         ("sprite", "fairy", True),

@@ -4,26 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from sensedb.labels import EXCLUSION, INDEPENDENT
+from sensedb.labels import INDEPENDENT
 from sensedb_build.annotate.model import HIGHEST_SCORE, LOWEST_SCORE
 from sensedb_build.annotate.rater import Rater
+from sensedb_build.pairs.rows import best_first
 from sensedb_build.tables import UNKNOWN, Evidence, Floats, Graph, Ints
 
 # No rated pair comes with these, so the slopes are those of PPDB 2.0's own score, with ours held.
 _PER_LOG_COST, _USUAL_COST = -0.18, 30
 _PER_LOG_PROBABILITY, _USUAL_PROBABILITY = 0.023, 0.01
 
-_ROW_FIELDS = (
-    "term", "score", "relation", "independent", "probability", "cost",
-    "predicted_score", "predicted_relation", "source",
-)  # fmt: skip
-
 
 def annotate(graph: Graph, evidence: Evidence) -> Graph:
     """Give every row a score, a relation and p(independent), keeping those that it has."""
-    filled = _filled(graph, evidence)
-    order = _ranking(filled)
-    return replace(filled, **{name: getattr(filled, name)[order] for name in _ROW_FIELDS})
+    return best_first(_filled(graph, evidence))
 
 
 def _filled(graph: Graph, evidence: Evidence) -> Graph:
@@ -65,18 +59,3 @@ def _nudge(graph: Graph, rows: Ints, *, by_probability: bool) -> Floats:
         by_cost = np.where(np.isnan(by_cost), _PER_LOG_PROBABILITY * likelihood, by_cost)
     nudge: Floats = np.nan_to_num(by_cost)
     return nudge
-
-
-def _ranking(graph: Graph) -> Ints:
-    """Within each entry: exclusions last, then by falling score, then in the terms' order."""
-    # One integer key sorts several times faster than three. A float's bits keep its order
-    # once those of the negative ones are flipped.
-    bits = graph.score.view(np.int32)
-    key = graph.row_entry.astype(np.int64) * 2 + (graph.relation == EXCLUSION)
-    key <<= 32
-    key -= bits ^ ((bits >> 31) & 0x7FFFFFFF)
-    order = np.argsort(key)
-    key = key[order]
-    place = np.concatenate([[0], np.cumsum(key[1:] != key[:-1])])[: len(key)]
-    # Only ties are still out of order, which suits a stable sort.
-    return order[np.argsort(place << 32 | graph.term[order], kind="stable")]

@@ -39,7 +39,7 @@ def _attested(terms: list[str], lexicon: Lexicon) -> Bools:
     counts, frequency = _dictionary_counts(terms), zipf(terms)
     # One stray tag among many is a slip of the dictionary, not a use of the word.
     is_translated = (counts >= _MIN_DICTIONARIES) & (3 * counts >= counts.max(axis=1)[:, None])
-    attested = is_translated & (frequency >= _MIN_UNLISTED_ZIPF)[:, None]
+    attested: Bools = is_translated & (frequency >= _MIN_UNLISTED_ZIPF)[:, None]
     for index, text in enumerate(terms):
         if not _SPELLING.fullmatch(text):
             attested[index] = False

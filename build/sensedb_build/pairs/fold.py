@@ -65,7 +65,7 @@ def _best_first(rows: _Rows, pairs: Pairs) -> _Rows:
     by_merit = (pairs.independent, -pairs.relation, pairs.cost, pairs.source, -pairs.score)
     merit[np.lexsort(by_merit)] = np.arange(len(merit))
     order = np.lexsort((merit[rows.origin], rows.is_mirrored, rows.key))
-    return _Rows(*(column[order] for column in rows))
+    return _Rows._make(column[order] for column in rows)
 
 
 def _first_known(is_known: Bools, firsts: Ints) -> Ints:
@@ -82,7 +82,7 @@ def _without_inflected_twins(keys: Ints, readings: Readings) -> Bools:
     lemma[readings.ids] = readings.member
     member = keys % size
     twins = keys - member + lemma[member, keys // size % _POS_COUNT]
-    keep = twins == keys
+    keep: Bools = twins == keys
     keep[~keep] = keys[np.searchsorted(keys, twins[~keep]) % len(keys)] != twins[~keep]
     return keep
 

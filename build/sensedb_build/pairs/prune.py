@@ -31,14 +31,14 @@ def _is_doubtful_exclusion(graph: Graph) -> Bools:
 def _is_in_weak_entry(graph: Graph, evidence: Evidence) -> Bools:
     is_weak = graph.score[graph.starts[:-1]] < _LIKELY_SCORE
     is_weak &= entry_zipf(graph, evidence) < _COMMON_ZIPF
-    return is_weak[graph.row_entry] & (graph.relation != EXCLUSION)
+    return np.where(graph.relation == EXCLUSION, False, is_weak[graph.row_entry])
 
 
 def _is_past_limit(graph: Graph, evidence: Evidence, most: int) -> Bools:
     limits = most * np.interp(entry_zipf(graph, evidence), _ZIPF_STEPS, _SHARES)
     entries = graph.row_entry
-    is_past: Bools = np.arange(len(entries)) - graph.starts[entries] >= limits[entries]
-    return is_past & (graph.relation != EXCLUSION)
+    is_past = np.arange(len(entries)) - graph.starts[entries] >= limits[entries]
+    return np.where(graph.relation == EXCLUSION, False, is_past)
 
 
 def prune(graph: Graph, evidence: Evidence, settings: CandidateSettings, tally: Tally) -> Graph:

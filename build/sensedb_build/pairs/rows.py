@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs
@@ -77,7 +78,8 @@ def keep_rows(graph: Graph, keep: Bools) -> Graph:
 def add_rows(graph: Graph, entries: Ints, terms: Ints, source: str) -> Graph:
     """The graph with an unscored row for each of `terms`, after its entry's own."""
     names = list(dict.fromkeys([*graph.source_names, source]))
-    values = dict.fromkeys(_GRAPH_COLUMNS, np.nan) | {
+    values: dict[str, ArrayLike] = {
+        **dict.fromkeys(_GRAPH_COLUMNS, np.nan),
         "term": terms,
         "relation": UNKNOWN,
         "predicted_score": False,
@@ -112,8 +114,23 @@ def member_entries(graph: Graph) -> Ints:
     return entry_at[graph.term, graph.entry_pos[graph.row_entry]]
 
 
+def _ranking(graph: Graph) -> Ints:
+    """Within each entry: exclusions last, then by falling score, then in the terms' order."""
+    # One integer key sorts several times faster than three. A float's bits keep its order
+    # once those of the negative ones are flipped.
+    bits = graph.score.view(np.int32)
+    key = graph.row_entry.astype(np.int64) * 2 + (graph.relation == EXCLUSION)
+    key <<= 32
+    key -= bits ^ ((bits >> 31) & 0x7FFFFFFF)
+    order = np.argsort(key)
+    key = key[order]
+    place = np.concatenate([[0], np.cumsum(key[1:] != key[:-1])])[: len(key)]
+    # Only ties are still out of order, which suits a stable sort.
+    return order[np.argsort(place << 32 | graph.term[order], kind="stable")]
+
+
 def best_first(graph: Graph) -> Graph:
-    order = np.lexsort((graph.term, -graph.score, graph.relation == EXCLUSION, graph.row_entry))
+    order = _ranking(graph)
     return replace(graph, **{name: getattr(graph, name)[order] for name in _GRAPH_COLUMNS})
 
 

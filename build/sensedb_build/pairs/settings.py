@@ -12,13 +12,13 @@ class CandidateSettings(BaseModel):
     """Pivot through the alignments even though there are pair lists too."""
     wordnet_synonyms: bool = False
     """Add the lexicon's synonyms, and its antonyms as exclusions, with the source `wordnet`."""
-    neighbours: int = Field(0, ge=0)
+    neighbours: int = Field(default=0, ge=0)
     """How many paraphrases of paraphrases to add to each common entry."""
     clean: bool = False
     """Keep only well-attested English lemmas, and offer no slur for a neutral word."""
     rescore: bool = False
     """Adjust predicted scores by what people list for a word: common, well-attested words rise."""
-    min_score: float | None = Field(None, allow_inf_nan=False)
+    min_score: float | None = Field(default=None, allow_inf_nan=False)
     """Drop paraphrases that score below this."""
-    max_paraphrases: int | None = Field(None, ge=1)
+    max_paraphrases: int | None = Field(default=None, ge=1)
     """Keep at most this many paraphrases of the commonest words, and fewer of rare ones."""

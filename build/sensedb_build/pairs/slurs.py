@@ -20,6 +20,8 @@ _ALWAYS_OFFENSIVE = frozenset(_UNMARKED.split())
 # These are slurs as nouns for people only: `cripple` is also a verb, and `tart` a cake.
 _OF_PEOPLE = "broad cripple fruit gimp gipsy gypsy ho homo invert mongol pansy sissy slag tart"
 _OFFENSIVE_OF_PEOPLE = frozenset(_OF_PEOPLE.split())
+# These stand for each other, but demean the broader words that they fall under.
+_DEMEANING = frozenset(["concubine", "courtesan", "crone", "hag", "prostitute", "wench"])
 # A word used this often in WordNet's corpus is first of all innocent: `tool`, `queen`, `suit`.
 _EVERYDAY_USES = 5
 
@@ -59,7 +61,7 @@ def _is_innocent(lexicon: Lexicon, word: str, text: str, pos: str) -> bool:
 
 def offers_slur(graph: Graph, lexicon: Lexicon) -> Bools:
     marked = {text for synset in lexicon.offensive for text in lexicon.members[synset]}
-    marked |= _OFFENSIVE_OF_PEOPLE
+    marked |= _OFFENSIVE_OF_PEOPLE | _DEMEANING
     is_suspect = np.array([t in marked or _is_offensive(lexicon, t, "n") for t in graph.terms])
     entries = graph.row_entry
     offers = np.zeros(len(graph.term), bool)
@@ -67,8 +69,13 @@ def offers_slur(graph: Graph, lexicon: Lexicon) -> Bools:
         word, text = graph.terms[graph.entry_term[entries[row]]], graph.terms[graph.term[row]]
         pos = PARTS_OF_SPEECH[graph.entry_pos[entries[row]]]
         has_rude_sense = not lexicon.offensive.isdisjoint(lexicon.synsets(text, pos))
-        offers[row] = _is_offensive(lexicon, text, pos) or (
-            (has_rude_sense or (pos == "n" and text in _OFFENSIVE_OF_PEOPLE))
-            and not _is_innocent(lexicon, word, text, pos)
+        demeans = text in _DEMEANING and word not in _DEMEANING and lexicon.uses(word, pos) > 0
+        offers[row] = (
+            demeans
+            or _is_offensive(lexicon, text, pos)
+            or (
+                (has_rude_sense or (pos == "n" and text in _OFFENSIVE_OF_PEOPLE))
+                and not _is_innocent(lexicon, word, text, pos)
+            )
         )
     return offers

@@ -16,7 +16,7 @@ _GUESSING_ROUNDS = 2
 def _with_guesses(likelihood: Floats, pairs: Pairs) -> Floats:
     """A word that the lexicon lacks takes the part of speech of its paraphrases."""
     likelihood = likelihood.copy()
-    is_unknown = ~likelihood.any(axis=1)
+    is_unknown = likelihood.sum(axis=1) == 0
     is_tagged = pairs.pos != UNKNOWN
     for side in (pairs.left, pairs.right):
         told = is_tagged & is_unknown[side]

@@ -34,9 +34,8 @@ def entry_zipf(graph: Graph, evidence: Evidence) -> Floats:
     # A compound's Zipf value says only how common its parts are. Translations say more.
     is_compound = [not graph.terms[term].isalpha() for term, _ in keys]
     by_translations = 1.5 + np.log10(1 + np.diff(evidence.forward.indptr)[graph.entry_term]) * 1.3
-    return np.where(is_compound, np.minimum(frequency, by_translations), frequency).astype(
-        np.float32
-    )
+    capped = np.where(is_compound, np.minimum(frequency, by_translations), frequency)
+    return np.asarray(capped, np.float32)
 
 
 def _profiles(graph: Graph, evidence: Evidence) -> Floats:
@@ -51,9 +50,11 @@ def _profiles(graph: Graph, evidence: Evidence) -> Floats:
         np.diff(evidence.links.indptr)[graph.entry_term],
     ]
     frequency = entry_zipf(graph, evidence)
-    flags = [[" " in text for text in texts], ["-" in text for text in texts]]
+    flags = np.array([[mark in text for text in texts] for mark in " -"])
     best = graph.score[graph.starts[:-1]]
-    return np.column_stack([*np.log1p(counts), frequency, *flags, best]).astype(np.float32)
+    return np.column_stack([*np.log1p(np.array(counts)), frequency, *flags, best]).astype(
+        np.float32
+    )
 
 
 def _shared(first: csr_array, second: csr_array) -> Floats:

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.lexicon import Lexicon, load_lexicon
-from sensedb_build.tables import Bools, Graph
+from sensedb_build.tables import Bools, Graph, Ints
 
 _AMERICAN = [
     (re.compile(british), american)
@@ -32,15 +33,30 @@ def _plain_spelling(lexicon: Lexicon, text: str) -> str:
     return text.replace("-", "").replace(" ", "")
 
 
+def _plain_noun(lexicon: Lexicon, text: str) -> str:
+    """`businessmen` and `leaping` are lemmas, but add nothing beside `businessman` and `leap`."""
+    pos = "v" if text.endswith("ing") else "n"
+    return next(iter(lexicon.bases(text, pos)), text)
+
+
+def _ids(texts: list[str]) -> Ints:
+    return np.unique(texts, return_inverse=True)[1]
+
+
 def is_respelling(graph: Graph) -> Bools:
-    """Whether each row only respells a better one, or hyphenates its entry's word otherwise."""
+    """Whether each row only respells or inflects a better one, or rehyphenates its entry's word."""
     lexicon = load_lexicon()
-    plain = np.unique([_plain_spelling(lexicon, t) for t in graph.terms], return_inverse=True)[1]
-    letters = np.array([text.replace("-", "").replace(" ", "") for text in graph.terms])
-    letters = np.unique(letters, return_inverse=True)[1]
+    nouns = [_plain_noun(lexicon, text) for text in graph.terms]
+    plain = _ids([_plain_spelling(lexicon, text) for text in graph.terms + nouns]).reshape(2, -1)
     entries = graph.row_entry
+    word = graph.entry_term[entries]
+    is_noun = graph.entry_pos[entries] == PARTS_OF_SPEECH.index("n")
+    spelled = plain[is_noun.astype(int), graph.term]
     is_repeat = np.ones(len(entries), bool)
-    keys = entries.astype(np.int64) * len(plain) + plain[graph.term]
-    is_repeat[np.unique(keys, return_index=True)[1]] = False
-    is_repeat |= letters[graph.term] == letters[graph.entry_term[entries]]
+    is_repeat[np.unique(entries.astype(np.int64) * plain.size + spelled, return_index=True)[1]] = (
+        False
+    )
+    letters = _ids([text.replace("-", "").replace(" ", "") for text in graph.terms])
+    inflects_word = (spelled == plain[0, word]) & (spelled != plain[0, graph.term])
+    is_repeat |= inflects_word | (letters[graph.term] == letters[word])
     return is_repeat

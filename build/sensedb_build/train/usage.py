@@ -65,7 +65,8 @@ def labelled_rows(graph: Graph, good: Listed, seen: Listed | None = None) -> tup
 
 
 def _peoples_lists(data: Path) -> list[Listed]:
-    soule, coinco = defaultdict(set), defaultdict(set)
+    soule: dict[tuple[str, str], set[str]] = defaultdict(set)
+    coinco: dict[tuple[str, str], set[str]] = defaultdict(set)
     for sense in read_soule(data / "senses" / "soule-1871.txt"):
         if digest(sense.word)[0] % 2 == 0:
             soule[sense.word, sense.pos].update(sense.words)
@@ -83,7 +84,7 @@ def _model_labels() -> tuple[Listed, Listed]:
 
 def _fit_listing(features: list[Floats], labels: list[Bools]) -> Network:
     """One more input tells the two sources apart; the result lies midway between them."""
-    source = np.repeat(np.float32([-1, 1]), [len(part) for part in features])
+    source = np.repeat(np.array([-1, 1], np.float32), [len(part) for part in features])
     model = MLPClassifier(
         (32,), alpha=0.01, batch_size=512, learning_rate_init=0.003, random_state=0
     )
