@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs
@@ -78,7 +78,7 @@ def keep_rows(graph: Graph, keep: Bools) -> Graph:
 def add_rows(graph: Graph, entries: Ints, terms: Ints, source: str) -> Graph:
     """The graph with an unscored row for each of `terms`, after its entry's own."""
     names = list(dict.fromkeys([*graph.source_names, source]))
-    values: dict[str, ArrayLike] = {
+    values: dict[str, Any] = {
         **dict.fromkeys(_GRAPH_COLUMNS, np.nan),
         "term": terms,
         "relation": UNKNOWN,
