@@ -78,7 +78,7 @@ def cluster(
 
     Prints one cluster a line in the same form, with every candidate spelled as given.
 
-    Example: echo 'bug.n :: insect beetle glitch error microphone wiretap' | sensedb cluster -
+    Example: echo 'coach.n :: trainer tutor mentor bus carriage' | sensedb cluster -
     """
     from sensedb_build.induce import cluster_sets, set_evidence
     from sensedb_build.sources import read_word_lists

@@ -10,11 +10,12 @@ from sensedb_build.jit import jit
 from sensedb_build.similarity.learned_space import SetVectors
 from sensedb_build.tables import Floats, Ints
 
-# Senses whose words have this probability, and this cosine in context, read as one.
-NEAR_PROBABILITY, NEAR_COSINE = 0.41, 0.42
-PROBABILITY_WEIGHT, BELOW_WEIGHT, ABOVE_WEIGHT = 0.8, 1.5, 0.5
+NEAR_PROBABILITY, PROBABILITY_WEIGHT = 0.37, 0.8  # senses this likely to be one read as one
+# Cosines in context that mark unrelated words, and shades of one meaning.
+UNRELATED_COSINE, UNRELATED_WEIGHT = 0.42, 1.5
+SHADE_COSINE, SHADE_WEIGHT = 0.6, 3.0
 FEW_SENSES = 5
-FAR = 0.35
+FAR = 0.3
 
 
 class Tidying(NamedTuple):
@@ -36,11 +37,12 @@ def pair_distances(probabilities: Floats, vectors: SetVectors) -> Floats:
     Their cosine tells those from near-synonyms.
     """
     words, is_known = vectors.in_context[:, 1:], vectors.is_known[:, 1:]
-    below = NEAR_COSINE - words @ words.transpose(0, 2, 1)
-    below *= is_known[:, :, None] * is_known[:, None, :]
+    cosines = words @ words.transpose(0, 2, 1)
+    apart = UNRELATED_WEIGHT * np.maximum(UNRELATED_COSINE - cosines, 0)
+    apart -= SHADE_WEIGHT * np.maximum(cosines - SHADE_COSINE, 0)
+    apart *= is_known[:, :, None] * is_known[:, None, :]
     unlikely = np.log(NEAR_PROBABILITY / np.maximum(probabilities, 1e-4))
-    unrelated = np.maximum(BELOW_WEIGHT * below, ABOVE_WEIGHT * below)
-    return np.asarray(PROBABILITY_WEIGHT * unlikely + unrelated, np.float32)
+    return np.asarray(PROBABILITY_WEIGHT * unlikely + apart, np.float32)
 
 
 @jit

@@ -81,7 +81,7 @@ def _induce_stack(
             others = other_granularities(grouping.affinity(s), k)
             for slot, memberships in zip((COARSER, FINER), others, strict=True):
                 spectral[s, slot, :, : memberships.shape[1]] = memberships
-    weights = importance(scores, evidence.zipf[stack.members])
+    weights = importance(scores, evidence.zipf[stack.members], evidence.vectors[stack.words])
     records = Records(entries, weights, grouping.hgfc(), spectral, settings)
 
     owners = np.repeat(np.arange(len(entries)), counts)
