@@ -81,6 +81,8 @@ def test_neighbours_are_paraphrases_of_paraphrases(tmp_path):
         ("woman", "broad", False),
         ("woman", "prostitute", False),
         ("streetwalker", "prostitute", True),
+        ("kimchi", "gook", False),
+        ("disabled person", "cripple", False),
         ("italian", "wop", False),
         ("nonsense", "bullshit", False),
         ("sprite", "fairy", True),

@@ -27,6 +27,14 @@ def test_a_form_that_is_a_lemma_keeps_its_entry(folded):
     assert entries["period.n"] == ["day"]
 
 
+def test_an_irregular_form_that_is_a_lemma_is_read_by_its_paraphrase(folded):
+    entries = listing(folded("saw|watched", "saw|cut|v", "found|establish|v", "found|discover|v"))
+    assert entries["see.v"] == ["watch"]
+    assert entries["saw.v"] == ["cut"]
+    assert entries["found.v"] == ["establish"]
+    assert entries["discover.v"] == ["find"]
+
+
 def test_lemmatising_is_not_eager(folded):
     entries = listing(folded("boss|chief", "physics|science", "us|ourselves"))
     assert entries["chief.n"] == ["boss"]

@@ -23,12 +23,31 @@ class _Rows(NamedTuple):
     is_mirrored: Bools
 
 
+def _lemmas(
+    words: Ints, pos: Ints, others: Ints, other_pos: Ints, readings: Readings, lexicon: Lexicon
+) -> tuple[Ints, Ints]:
+    """Each word's lemma as an entry and as a member. Beside `watched`, `saw` is a form of `see`."""
+    entry, member = readings.entry[words, pos], readings.member[words, pos]
+    rival = readings.rival[words, pos]
+    for row in np.flatnonzero(rival != entry).tolist():
+        other_id = readings.entry[others[row], other_pos[row]]
+        own, base, other = (readings.terms[i] for i in (entry[row], rival[row], other_id))
+        letter = PARTS_OF_SPEECH[pos[row]]
+        is_inflected = other_id != readings.ids[others[row]]
+        if not are_related(lexicon, own, other, letter) and (
+            is_inflected or are_related(lexicon, base, other, letter)
+        ):
+            entry[row] = member[row] = rival[row]
+    return entry, member
+
+
 def _lemma_rows(
     heads: Ints, head_pos: Ints, others: Ints, other_pos: Ints, readings: Readings, lexicon: Lexicon
 ) -> tuple[Ints, Ints]:
     """The rows that remain once folded, as indices into the arguments, and their keys."""
-    entry, head_as_member = readings.entry[heads, head_pos], readings.member[heads, head_pos]
-    member, other_as_entry = readings.member[others, other_pos], readings.entry[others, other_pos]
+    entry, head_as_member = _lemmas(heads, head_pos, others, other_pos, readings, lexicon)
+    other_as_entry, member = _lemmas(others, other_pos, heads, head_pos, readings, lexicon)
+    is_distinct = head_as_member != member
     # `days` and `times` also speak for `day`, but `glasses` and `spectacles` not for `glass`.
     both_inflected = (entry != head_as_member) & (member != readings.ids[others])
     for row in np.flatnonzero(both_inflected | (member != other_as_entry)).tolist():
@@ -40,7 +59,7 @@ def _lemma_rows(
             both_inflected[row] = False
             if not are_related(lexicon, head, readings.terms[member[row]], pos):
                 member[row] = other_as_entry[row]
-    is_distinct = (head_as_member != readings.member[others, other_pos]) & (entry != member)
+    is_distinct &= entry != member
     own, lent = np.flatnonzero(is_distinct), np.flatnonzero(is_distinct & both_inflected)
     rows = np.concatenate([own, lent], dtype=np.int32)
     entries = np.concatenate([entry[own], head_as_member[lent]], dtype=np.int64)

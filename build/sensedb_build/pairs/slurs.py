@@ -1,24 +1,28 @@
 """Finds the rows that would offer a slur or an obscenity for a neutral word."""
 
+import re
+
 import numpy as np
 
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.lexicon import Lexicon
 from sensedb_build.tables import Bools, Graph
 
-# WordNet's usage notes miss these. The list is model-written.
+# WordNet's usage notes miss these, or they taint their innocent senses. The list is model-written.
 _UNMARKED = """
-    abo arse arsehole asshole bimbo bitch bitchy blackamoor bugger buggery bullshit chinky coloureds
-    coloreds cunt dickhead dumbass eskimo faggot faggy floozie floozy fuck fucked fucker fucking
-    golliwog gyp gyppo halfbreed harlot hooker hussy jewboy jewess ladyboy lesbo lezzie midget
-    mongoloid motherfucker motherfucking mulatto negress negro negroid nigga nigger octoroon paki
-    pederast pikey poofter quadroon raghead retard retardate retarded sambo shemale shit shithead
-    shitty skank slattern slut slutty sodomite spastic spaz squaw strumpet towelhead tranny trollop
-    twat wanker whore whorish
+    abo arse arsehole asshole bastard bimbo bitch bitchy blackamoor bollocks bugger buggery chink
+    chinky cocksucker colored coloreds coloured coloureds coon crap crappy cunt dago dickhead
+    dumbass dyke eskimo fag faggot faggy floozie floozy golliwog gook goy gyp gyppo halfbreed
+    harlot hillbilly homo honky hooker hussy jap jewboy jewess kraut ladyboy lesbo lezzie limey
+    midget mongoloid mulatto negress negro negroid nigga nigger octoroon oriental paki pederast
+    pikey piss pissed poof poofter poove pouf pussy quadroon queer raghead redneck retard retardate
+    retarded sambo shemale skank slattern slut slutty sod sodomite spastic spaz spic spick spik
+    squaw strumpet tosser towelhead tranny trollop twat wank wanker whitey whore whorish wop yid
 """
 _ALWAYS_OFFENSIVE = frozenset(_UNMARKED.split())
+_OBSCENE_ROOT = re.compile(r"fuck|shit(?!ake)")
 # These are slurs as nouns for people only: `cripple` is also a verb, and `tart` a cake.
-_OF_PEOPLE = "broad cripple fruit gimp gipsy gypsy ho homo invert mongol pansy sissy slag tart"
+_OF_PEOPLE = "broad cripple fruit gimp gipsy gypsy ho invert mongol pansy savage sissy slag tart"
 _OFFENSIVE_OF_PEOPLE = frozenset(_OF_PEOPLE.split())
 # These stand for each other, but demean the broader words that they fall under.
 _DEMEANING = frozenset(["concubine", "courtesan", "crone", "hag", "prostitute", "wench"])
@@ -29,6 +33,7 @@ _EVERYDAY_USES = 5
 def _is_offensive(lexicon: Lexicon, text: str, pos: str) -> bool:
     synsets = lexicon.synsets(text, pos)
     is_marked = bool(synsets) and lexicon.offensive.issuperset(synsets)
+    is_marked |= bool(_OBSCENE_ROOT.search(text))
     return is_marked or not _ALWAYS_OFFENSIVE.isdisjoint(text.replace("-", " ").split())
 
 
@@ -55,8 +60,7 @@ def _is_innocent(lexicon: Lexicon, word: str, text: str, pos: str) -> bool:
         return False
     if is_everyday or _names_people(lexicon, list(of_word)):
         return is_everyday
-    insults_only_people = _names_people(lexicon, list(rude)) == rude
-    return insults_only_people or bool(_near(lexicon, polite) & _near(lexicon, of_word))
+    return bool(_near(lexicon, _near(lexicon, polite)) & _near(lexicon, of_word))
 
 
 def offers_slur(graph: Graph, lexicon: Lexicon) -> Bools:
