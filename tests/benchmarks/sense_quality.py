@@ -14,7 +14,6 @@ import numpy as np
 from scipy.special import expit
 
 from sensedb.cli.output import print_table
-from sensedb_build.cluster.linkage import average_linkage, cut
 from sensedb_build.cluster.memberships import near_best
 from sensedb_build.evaluate.scorer import (
     average,
@@ -96,8 +95,7 @@ def tidier(evidence):
 
 
 def linkage(_, probabilities):
-    merges, heights = average_linkage(probabilities[0])
-    labels = cut(merges, 1 + int((heights < agreement.bars(probabilities)).sum()))
+    labels = agreement.linked(agreement.pair_gains(probabilities)[0])
     return labels[:, None] == np.arange(labels.max() + 1)
 
 

@@ -3,7 +3,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sensedb_build.induce.agreement import agreement, calibrated_memberships, pair_gains, refine
+from sensedb_build.induce.agreement import (
+    agreement,
+    calibrated_memberships,
+    linked,
+    pair_gains,
+    refine,
+)
 from sensedb_build.induce.methods import learned_hgfc, learned_spectral
 
 
@@ -30,6 +36,11 @@ def test_no_single_move_improves_a_refined_clustering(seed):
         moved = labels.copy()
         moved[word] = sense
         assert agreement(gains, moved) <= agreement(gains, labels) + 1e-4
+
+
+def test_linkage_stops_at_the_planted_senses():
+    labels = [0, 1, 0, 2, 1, 0, 1, 3, 2, 0]
+    assert linked(pair_gains(planted(labels))[0]).tolist() == labels
 
 
 def test_both_methods_choose_the_planted_number_of_senses():

@@ -156,7 +156,8 @@ def test_words_of_one_topic_make_one_sense(size):
 def test_the_tail_joins_its_nearest_sense(limit):
     first, second = TOPICS[:2]
     scores = dict.fromkeys(first + second, 2) | dict.fromkeys(first[:5] + second[:3], 4)
-    assert default_senses({"aqa": scores}, **limit) == [set(first), set(second)]
+    senses = default_senses({"aqa": scores}, **limit)
+    assert set(map(frozenset, senses)) == {frozenset(first), frozenset(second)}
 
 
 def test_a_good_word_makes_a_sense_alone_and_a_poor_one_does_not():

@@ -8,12 +8,13 @@ import math
 
 import numpy as np
 
+from sensedb_build.cluster.linkage import average_linkage, cut
 from sensedb_build.cluster.memberships import count_labels, largest, normalize_rows, sum_rows
 from sensedb_build.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 # People draw finer lines among words that are all alike, but only so fine.
-BASE_BAR, BAR_SLOPE, HIGHEST_BAR = 0.2, 0.6, 0.55
+BASE_BAR, BAR_SLOPE, HIGHEST_BAR = 0.23, 0.48, 0.55
 MAX_SWEEPS = 10
 MEMBERSHIP_SLOPE = 11.0  # log odds for each unit of mean gain; fitted by maximum likelihood
 
@@ -40,6 +41,16 @@ def agreement(gains: Floats, labels: Ints) -> float:
         for j in range(i):
             total += gains[i, j] * (labels[i] == labels[j])
     return total
+
+
+@jit
+def linked(gains: Floats) -> Ints:
+    """Labels from average linkage, which goes on as long as a merge gains."""
+    merges, heights = average_linkage(gains)
+    k = 1
+    for height in heights:
+        k += height < 0
+    return cut(merges, k)
 
 
 @jit

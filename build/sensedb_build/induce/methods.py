@@ -8,7 +8,13 @@ import numpy as np
 from sensedb_build.cluster.hgfc import hgfc, nested_memberships
 from sensedb_build.cluster.memberships import best_labels
 from sensedb_build.cluster.spectral import partition, soft_memberships, spectral_embedding
-from sensedb_build.induce.agreement import agreement, calibrated_memberships, pair_gains, refine
+from sensedb_build.induce.agreement import (
+    agreement,
+    calibrated_memberships,
+    linked,
+    pair_gains,
+    refine,
+)
 from sensedb_build.induce.dissolve import Tidying, absorb_weak, set_apart
 from sensedb_build.induce.trees import Trees
 from sensedb_build.jit import jit
@@ -76,6 +82,11 @@ def _spectral(
                 elif k >= best_k + PATIENCE:
                     break
         refine(gains[s], chosen)
+        # Eigenvectors seldom single out a stray word, which linkage does.
+        labels = linked(gains[s])
+        refine(gains[s], labels)
+        if agreement(gains[s], labels) > agreement(gains[s], chosen) + 1e-4:
+            chosen = labels
         set_apart(distances[s], chosen)
         misfit = absorb_weak(distances[s], support[s], chosen)
         memberships = calibrated_memberships(gains[s], chosen)
