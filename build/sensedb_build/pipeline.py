@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sensedb.errors import InputError
-from sensedb_build.annotate import annotate, style
+from sensedb_build.annotate import Rater, annotate, style
 from sensedb_build.context_vectors import ContextVectors, context_vectors
 from sensedb_build.evaluate.senses import score_database
 from sensedb_build.evidence import gather_evidence
@@ -41,8 +41,9 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
     start, progress = time.perf_counter(), Progress(quiet=quiet)
     with start_job(settings, progress) as job:
         graph, translations = job.stage("Reading", lambda: _read(settings, job.tally))
-        evidence, styles = _describe_terms(graph, translations, job)
-        graph = job.stage("Annotating", lambda: _annotate(graph, evidence, settings, job.tally))
+        evidence, styles, rater = _describe_terms(graph, translations, job)
+        graph = job.stage("Annotating", partial(_annotate, graph, evidence, rater, job))
+        del rater, translations  # The clustering needs their memory.
         check_sources(graph, evidence, settings)
         stored = _cluster_and_store(graph, evidence, styles, job)
         evaluation = _evaluate(job)
@@ -75,21 +76,25 @@ def _read(settings: Settings, tally: Tally) -> tuple[Graph, Translations | None]
 
 def _describe_terms(
     graph: Graph, translations: Translations | None, job: Job
-) -> tuple[Evidence, Styles]:
-    """Embed the terms, and meanwhile gather all that needs no vectors."""
+) -> tuple[Evidence, Styles, Rater | None]:
+    """Embed the terms, and meanwhile prepare all that needs no vectors."""
+    needs_scores = np.isnan(graph.score).any() and "Annotating" not in job.checkpoints
 
-    def gather() -> tuple[Evidence, Styles]:
+    def prepare() -> tuple[Evidence, Styles, Rater | None]:
         no_vectors = np.empty((len(graph.terms), 0), np.float32)
         evidence = gather_evidence(graph.terms, no_vectors, False, translations)
         load_space()  # Or each worker would load it when the clustering starts.
-        return evidence, style(evidence)
+        return evidence, style(evidence), Rater(evidence) if needs_scores else None
 
-    with meanwhile(gather) as gathered:
+    with meanwhile(prepare) as prepared:
         embed = partial(_embed, graph, translations, job.settings)
         vectors, is_default = job.stage("Embedding", embed)
         with job.progress.stage("Gathering evidence"):
-            evidence, styles = gathered()
-    return replace(evidence, vectors=vectors, default_encoder=is_default), styles
+            evidence, styles, rater = prepared()
+    evidence = replace(evidence, vectors=vectors, default_encoder=is_default)
+    if rater:
+        rater.use_vectors(evidence)
+    return evidence, styles, rater
 
 
 def _embed(
@@ -102,8 +107,9 @@ def _embed(
     return term_vectors(graph.terms, settings.embeddings, encoder=settings.encoder)
 
 
-def _annotate(graph: Graph, evidence: Evidence, settings: Settings, tally: Tally) -> Graph:
+def _annotate(graph: Graph, evidence: Evidence, rater: Rater | None, job: Job) -> Graph:
     """Widen the entries, give every pair a score and a relation, and drop the weak."""
+    settings, tally = job.settings, job.tally
     graph = add_neighbours(graph, evidence, settings)
     if settings.entailments:
         # Pivoted and added pairs take their labels too. The files were counted if read before.
@@ -113,7 +119,8 @@ def _annotate(graph: Graph, evidence: Evidence, settings: Settings, tally: Tally
             Tally() if settings.inputs else tally,
             skip_bad_lines=settings.skip_bad_lines,
         )
-    return _not_empty(prune(annotate(graph, evidence), evidence, settings, tally), tally)
+    graph = annotate(graph, evidence, rater)
+    return _not_empty(prune(graph, evidence, settings, tally), tally)
 
 
 def _cluster_and_store(

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import sensedb
+from sensedb_build.annotate import annotate
 from support import run_cli
 from support_builds import PAIRS, TOPICS, WORDS, content, names_in, query, write_pairs
 
@@ -175,3 +176,12 @@ def test_a_recipe_stores_its_sources_and_scores_but_no_folder(folder):
     _, rescored, _ = run_cli("eval", "senses", "data/bug.gold", "--db", str(output), "--json")
     assert info.evaluation["bug.gold"]["f"] == json.loads(rescored)["f"] > 0.5
     assert "bug.gold" in run_cli("info", "--db", str(output))[1]
+
+
+def test_a_rater_that_is_set_up_before_the_vectors_gives_the_same_scores(build, monkeypatch):
+    build(output="early.db")
+    monkeypatch.setattr(
+        "sensedb_build.pipeline.annotate", lambda graph, evidence, _: annotate(graph, evidence)
+    )
+    build(output="late.db")
+    assert content("early.db") == content("late.db")

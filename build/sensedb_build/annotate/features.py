@@ -38,7 +38,7 @@ class Describer:
 
     def __init__(self, evidence: Evidence) -> None:
         self._vocabulary = vocabulary = gather_vocabulary(evidence)
-        self._embedded = Embedded(evidence.vectors, evidence.default_encoder)
+        self.embedded = Embedded(evidence.vectors, evidence.default_encoder)
         self._words = words = importance(vocabulary.texts)
         table = load_word_vectors()
         rows = table.rows(vocabulary.texts)
@@ -73,7 +73,7 @@ class Describer:
         )
         texts[:, differs] = words
         return Description(
-            np.concatenate([self._embedded(terms), aligned.mutual, whole.mutual, focus.mutual], 1),
+            np.concatenate([self.embedded(terms), aligned.mutual, whole.mutual, focus.mutual], 1),
             np.concatenate([aligned.sides, whole.sides, focus.sides], axis=2),
             self._rows[texts.T],
             listed & (whole.mutual[:, _ANTONYMS] > 0),

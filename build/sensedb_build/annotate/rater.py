@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
+from sensedb_build.annotate.embedded import Embedded
 from sensedb_build.annotate.features import Describer
 from sensedb_build.annotate.model import RatingModel, Ratings, load_rating_model
 from sensedb_build.tables import UNKNOWN, Evidence, Ints
@@ -19,6 +20,10 @@ class Rater:
     def __init__(self, evidence: Evidence) -> None:
         self._describe = Describer(evidence)
         self._term_count = len(evidence.terms)
+
+    def use_vectors(self, evidence: Evidence) -> None:
+        """Take the vectors of the same terms. The set-up needs none, so it can run before them."""
+        self._describe.embedded = Embedded(evidence.vectors, evidence.default_encoder)
 
     def rate(
         self, left: Ints, right: Ints, pos: Ints | None = None, *, model: RatingModel | None = None

@@ -15,12 +15,12 @@ _PER_LOG_COST, _USUAL_COST = -0.18, 30
 _PER_LOG_PROBABILITY, _USUAL_PROBABILITY = 0.023, 0.01
 
 
-def annotate(graph: Graph, evidence: Evidence) -> Graph:
+def annotate(graph: Graph, evidence: Evidence, rater: Rater | None = None) -> Graph:
     """Give every row a score, a relation and p(independent), keeping those that it has."""
-    return best_first(_filled(graph, evidence))
+    return best_first(_filled(graph, evidence, rater))
 
 
-def _filled(graph: Graph, evidence: Evidence) -> Graph:
+def _filled(graph: Graph, evidence: Evidence, rater: Rater | None) -> Graph:
     score, relation = graph.score.copy(), graph.relation.copy()
     no_score, no_relation = np.isnan(score), relation == UNKNOWN
     # A label without probabilities is taken at its word.
@@ -31,7 +31,7 @@ def _filled(graph: Graph, evidence: Evidence) -> Graph:
     if len(wanting):
         entry = graph.row_entry[wanting]
         pairs = graph.entry_term[entry], graph.term[wanting], graph.entry_pos[entry]
-        for block, ratings in Rater(evidence).blocks(*pairs):
+        for block, ratings in (rater or Rater(evidence)).blocks(*pairs):
             rows = wanting[block]
             # The model has already seen the translations behind a probability that we pivoted.
             nudge = _nudge(graph, rows, by_probability=evidence.translations is None)
