@@ -12,7 +12,7 @@ from sensedb_build.induce.settings import ClusterSettings
 from sensedb_build.induce.trees import Trees, sum_columns
 from sensedb_build.tables import UNKNOWN, Clusterings, Clusters, Floats, Ints, Memberships
 
-LEAST_MEMBERSHIP = 0.2
+LEAST_MEMBERSHIP = 0.3  # Fainter ones are mostly wrong, and repeat a word under many senses.
 SPECTRAL_SLOTS = COARSER, CHOSEN, FINER = range(3)
 _IMPORTANCE_STEPS = 1024
 
