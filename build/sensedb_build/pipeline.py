@@ -139,7 +139,8 @@ def _cluster_and_store(
         return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)))
 
     def for_lookups() -> tuple[list[Form], Floats, ContextVectors]:
-        return list(inflected_forms(graph)), entry_weights(graph), context_vectors(graph, evidence)
+        weights = entry_weights(graph, evidence)
+        return list(inflected_forms(graph)), weights, context_vectors(graph, evidence)
 
     with Writer(job.database, graph) as writer, meanwhile(for_lookups) as prepared:
         with job.progress.stage("Clustering"):

@@ -78,6 +78,11 @@ def test_neighbours_are_paraphrases_of_paraphrases(tmp_path):
     ("word", "other", "is_offered"),
     [
         ("homosexual", "fairy", False),
+        ("homosexual", "fruit", False),
+        ("homosexual", "pervert", False),
+        ("pervert", "homosexual", False),
+        ("homosexual", "gay", True),
+        ("indian", "red indian", False),
         ("woman", "broad", False),
         ("woman", "prostitute", False),
         ("streetwalker", "prostitute", True),

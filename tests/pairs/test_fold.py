@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
-from sensedb_build.pairs.forms import inflected_forms
+from sensedb_build.evidence import gather_evidence
+from sensedb_build.pairs.forms import entry_weights, inflected_forms
 from sensedb_build.tables import Tally
 from support_graphs import graph_of, listing
 
@@ -94,3 +95,10 @@ def test_forms_cover_irregular_words_and_phrases(folded):
         ("better", "good", "a", "JJR"),
         ("mice", "mouse", "n", "NNS"),
     }
+
+
+def test_translations_rank_parts_of_speech_that_the_corpus_lacks(tmp_path):
+    graph = graph_of(tmp_path, ["cherry|fruit|n", "cherry|red|a", "cherry|scarlet|a"])
+    evidence = gather_evidence(graph.terms, np.zeros((len(graph.terms), 2), np.float32), False)
+    weights = dict(zip(listing(graph), entry_weights(graph, evidence), strict=True))
+    assert weights["cherry.n"] > weights["cherry.a"]

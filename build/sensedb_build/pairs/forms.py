@@ -6,7 +6,7 @@ import numpy as np
 
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
-from sensedb_build.tables import MANY_TERMS, Floats, Graph
+from sensedb_build.tables import MANY_TERMS, Evidence, Floats, Graph
 
 # Longer phrases are clauses more often than expressions, and nobody looks up their plurals.
 _MAX_INFLECTED_WORDS = 4
@@ -49,9 +49,13 @@ def inflected_forms(graph: Graph) -> Iterator[tuple[str, int, int, str]]:
             yield form, term, pos, tag
 
 
-def entry_weights(graph: Graph) -> Floats:
-    """How common each entry is among its word's: corpus counts, then the number of paraphrases."""
+def entry_weights(graph: Graph, evidence: Evidence) -> Floats:
+    """How common each entry is among its word's: corpus counts, translations, then paraphrases."""
     lexicon = load_lexicon()
     entries = zip(graph.entry_term.tolist(), graph.entry_pos.tolist(), strict=True)
     uses = [lexicon.uses(graph.terms[term], PARTS_OF_SPEECH[pos]) for term, pos in entries]
-    return (uses + np.log1p(np.diff(graph.starts))).astype(np.float32)
+    cells = evidence.forward[graph.entry_term].tocoo()
+    fits = evidence.foreign_pos[cells.col] == graph.entry_pos[cells.row]
+    translations = np.bincount(cells.row[fits], minlength=len(uses))
+    weights = uses + np.log1p(translations) + np.log1p(np.diff(graph.starts)) / 4
+    return np.asarray(weights, np.float32)
