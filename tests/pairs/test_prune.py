@@ -49,7 +49,7 @@ def test_the_name_of_a_group_keeps_only_likely_paraphrases(tmp_path):
     lines = [
         "immigrant|migrant|n|4|related",
         "immigrant|hobo|n|2|related",
-        "tramp|hobo|n|2|related",
+        "man|hobo|n|2|related",
     ]
     entries = listing(pruned(tmp_path, lines, clean=True))
-    assert (entries["immigrant.n"], entries["tramp.n"]) == (["migrant"], ["hobo"])
+    assert (entries["immigrant.n"], entries["man.n"]) == (["migrant"], ["hobo"])
