@@ -24,7 +24,7 @@ _WITHOUT_CONTEXT = 3  # One example in so many is also learned without its conte
 # Running text also holds words in their commonest sense, and so teaches too little regard for a
 # context that calls for another.
 _SENSE_EMPHASIS = {"sense fit": 0.4, "sense topic": 2.5}
-_NEURAL_EXAMPLES = 1500
+_NEURAL_EXAMPLES = 3000
 
 
 class Example(NamedTuple):
