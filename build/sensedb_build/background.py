@@ -5,19 +5,21 @@ It holds nothing of WordNet's synsets. `build/recipes/make_background.py` writes
 """
 
 import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from sensedb_build.lexicon import FUNCTION_WORDS, load_lexicon
-from sensedb_build.tables import MANY_TERMS, UNKNOWN, Ints, Translations
+from sensedb_build.tables import UNKNOWN, Ints, Translations
 
 BACKGROUND_FILE = Path(__file__).with_name("data") / "background.npz"
 # A form stands for its lemma when the lemma has this many times its translations.
 _LEMMA_DOMINANCE = 8
+_CACHED_WORDS = 1 << 17
 _AUXILIARIES = frozenset(["be", "have", "do", "'m", "'re", "'s", "'ve", "'d", "'ll", "very"])
 
 
@@ -49,14 +51,24 @@ class Background:
         counts = np.diff(self.translations.forward.indptr).tolist()
         return dict(zip(self.terms, counts, strict=True))
 
-    def ids(self, terms: list[str]) -> Ints:
+    @cached_property
+    def _lemma(self) -> Callable[[str], str]:
+        return lru_cache(_CACHED_WORDS)(self._best_known_lemma)
+
+    def __contains__(self, text: str) -> bool:
+        return text in self._ids
+
+    def content_lemmas(self, text: str) -> list[str]:
+        return _content(map(self._lemma, text.split()))
+
+    def ids(self, terms: list[str], *, by_content: bool = True) -> Ints:
         """Each term's id; failing that its lemma's, or that of a phrase's one content word."""
-        lemma = cache(self._best_known_lemma)
+        lemma = self._lemma
         ids = np.empty(len(terms), np.int32)
         for index, text in enumerate(terms):
             if " " not in text:
                 text = lemma(text)
-            elif len(terms) <= MANY_TERMS and text not in self._ids:
+            elif by_content and text not in self._ids:
                 text = self._core([lemma(word) for word in text.split()])
             ids[index] = self._ids.get(text, UNKNOWN)
         return ids
@@ -68,8 +80,7 @@ class Background:
         return best if counts.get(best, 0) > _LEMMA_DOMINANCE * counts.get(word, 0) else word
 
     def _core(self, lemmas: list[str]) -> str:
-        content = [word for word in lemmas if word not in FUNCTION_WORDS and word[0].isalnum()]
-        content = [word for word in content if word not in _AUXILIARIES]
+        content = _content(lemmas)
         if (whole := " ".join(lemmas)) in self._ids or not content:
             return whole
         if (trimmed := " ".join(lemmas[lemmas.index(content[0]) :])) in self._ids:
@@ -92,6 +103,11 @@ class Background:
             links=self.links.indices,
             fingerprints=self.fingerprints,
         )
+
+
+def _content(lemmas: Iterable[str]) -> list[str]:
+    words = (word for word in lemmas if word not in FUNCTION_WORDS and word[0].isalnum())
+    return [word for word in words if word not in _AUXILIARIES]
 
 
 @cache

@@ -1,11 +1,13 @@
 """Lines up what is known of a build's terms: their vectors, links and translations."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from sensedb_build.background import language_fingerprints, load_background
 from sensedb_build.lexicon import load_lexicon, zipf
-from sensedb_build.tables import Evidence, Translations
+from sensedb_build.tables import MANY_TERMS, UNKNOWN, Evidence, Graph, Translations
 from sensedb_build.vectors import Vectors
 
 
@@ -42,7 +44,8 @@ def gather_evidence(
     translations: Translations | None = None,
 ) -> Evidence:
     background = load_background()
-    ids = background.ids(terms)
+    # Each phrase would take a copy of its content word's translations.
+    ids = background.ids(terms, by_content=len(terms) <= MANY_TERMS)
     known = np.flatnonzero(ids >= 0)
     select = _selector(known.tolist(), ids[known].tolist(), (len(terms), len(background.terms)))
     forward = select @ background.translations.forward
@@ -70,3 +73,18 @@ def gather_evidence(
         foreign_pos=foreign_pos,
         zipf=zipf(terms),
     )
+
+
+def with_phrases_known(evidence: Evidence, graph: Graph) -> Evidence:
+    """Among very many terms, find background ids for the phrases that paraphrase known words.
+
+    Without one, a phrase seems a little like everything, and runs its entry's senses together.
+    """
+    if len(graph.terms) <= MANY_TERMS:
+        return evidence
+    ids = evidence.background_id.copy()
+    is_wanted = np.zeros(len(ids), bool)
+    is_wanted[graph.term[np.repeat(ids[graph.entry_term] != UNKNOWN, np.diff(graph.starts))]] = True
+    wanted = np.flatnonzero(is_wanted & (ids == UNKNOWN))
+    ids[wanted] = load_background().ids([graph.terms[term] for term in wanted.tolist()])
+    return replace(evidence, background_id=ids)

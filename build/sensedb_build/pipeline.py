@@ -12,7 +12,7 @@ from sensedb.errors import InputError
 from sensedb_build.annotate import Rater, annotate, style
 from sensedb_build.context_vectors import ContextVectors, context_vectors
 from sensedb_build.evaluate.senses import score_database
-from sensedb_build.evidence import gather_evidence
+from sensedb_build.evidence import gather_evidence, with_phrases_known
 from sensedb_build.induce import check_sources, induce
 from sensedb_build.pairs.candidates import collect
 from sensedb_build.pairs.forms import entry_weights, inflected_forms
@@ -45,7 +45,7 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
         graph = job.stage("Annotating", partial(_annotate, graph, evidence, rater, job))
         del rater, translations  # The clustering needs their memory.
         check_sources(graph, evidence, settings)
-        stored = _cluster_and_store(graph, evidence, styles, job)
+        stored = _cluster_and_store(graph, with_phrases_known(evidence, graph), styles, job)
         evaluation = _evaluate(job)
     return Report(
         output=str(settings.output),

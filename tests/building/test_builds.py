@@ -185,3 +185,14 @@ def test_a_rater_that_is_set_up_before_the_vectors_gives_the_same_scores(build, 
     )
     build(output="late.db")
     assert content("early.db") == content("late.db")
+
+
+def test_phrases_keep_senses_apart_in_a_very_large_build(build, monkeypatch):
+    monkeypatch.setattr("sensedb_build.evidence.MANY_TERMS", 0)
+    money = ["the invoice", "an invoice", "of invoices", "the receipt", "their receipts"]
+    law = ["the statute", "of statutes", "this legislation", "the legislation", "of laws"]
+    Path("bill.tsv").write_text("".join(f"bill\t{text}\tn\t4\n" for text in money + law))
+    build(inputs=[Path("bill.tsv")], output="bill.db", embeddings="mvlsa")
+    with sensedb.open("bill.db") as db:
+        senses = [{member.text for member in sense.members} for sense in db.senses("bill", "n")]
+    assert sorted(senses, key=lambda sense: money[0] in sense) == [set(law), set(money)]

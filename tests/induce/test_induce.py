@@ -160,6 +160,21 @@ def test_the_tail_joins_its_nearest_sense(limit):
     assert set(map(frozenset, senses)) == {frozenset(first), frozenset(second)}
 
 
+@pytest.mark.parametrize(
+    ("most", "clustered"),
+    [(4, ["shore", "bank building", "lender", "savings institutions"]), (9, None)],
+)
+def test_padded_phrases_give_way_when_not_all_can_be_clustered(most, clustered):
+    ranked = [
+        *("the banks", "of a bank", "shore", "on the shores", "big banks", "bank building"),
+        *("lender", "savings institutions", "coast"),
+    ]
+    graph, evidence = annotated({"bank": {text: 5 - n / 10 for n, text in enumerate(ranked)}})
+    senses = induce(graph, evidence, range(1), ClusterSettings(max_clustered=most))
+    assert [ranked[rank] for rank in np.unique(senses.memberships.rank)] == (clustered or ranked)
+    assert (senses.nearest != UNKNOWN).all()
+
+
 def test_a_good_word_makes_a_sense_alone_and_a_poor_one_does_not():
     scores = dict.fromkeys(TOPICS[0] + TOPICS[1], 4) | {TOPICS[2][0]: 4, TOPICS[3][0]: 2}
     senses = default_senses({"aqa": scores})

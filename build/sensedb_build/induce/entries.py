@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sensedb.labels import EXCLUSION
+from sensedb_build.induce.choice import Choice
 from sensedb_build.induce.grouping import Grouping
 from sensedb_build.induce.methods import other_granularities
 from sensedb_build.induce.records import CHOSEN, COARSER, FINER, SPECTRAL_SLOTS, Records
@@ -15,7 +15,6 @@ from sensedb_build.induce.worth import importance, support
 from sensedb_build.similarity.stack import Stack, equal_sizes
 from sensedb_build.tables import (
     UNKNOWN,
-    Bools,
     Clusterings,
     Clusters,
     Evidence,
@@ -30,24 +29,19 @@ Table = TypeVar("Table", Clusterings, Clusters, Memberships)
 
 def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSettings) -> Senses:
     """Cluster a run of an annotated graph's entries. Each result is the same in any run."""
-    starts = graph.starts[entries.start : entries.stop + 1]
-    run = slice(starts[0], starts[-1])
-    is_usable = graph.relation[run] != EXCLUSION
-    counts = _count(is_usable, starts)
-    sizes = np.minimum(counts, settings.max_clustered)
-    if settings.min_clustered_score is not None:
-        is_good = is_usable & (graph.score[run] >= settings.min_clustered_score)
-        sizes = np.minimum(sizes, np.maximum(_count(is_good, starts), 1))
-    nearest = np.full(len(is_usable), UNKNOWN, np.int32)
+    choice = Choice(graph, entries, settings)
+    first, end = graph.starts[[entries.start, entries.stop]]
+    nearest = np.full(end - first, UNKNOWN, np.int32)
     clusterings, clusters, memberships = [], [], []
-    for n, indices in equal_sizes(sizes):
+    for n, indices in equal_sizes(choice.sizes):
+        ranks, counts = choice.ranks(indices, n), choice.usable[indices]
         records, rows, senses = _induce_stack(
-            graph, evidence, entries.start + indices, counts[indices], n, settings
+            graph, evidence, entries.start + indices, counts, ranks, settings
         )
-        nearest[rows - starts[0]] = senses
+        nearest[rows - first] = senses
         clusterings.append(records.clusterings())
         clusters.append(records.clusters())
-        memberships.append(records.memberships())
+        memberships.append(records.memberships(ranks))
     return Senses(
         entries,
         _join(Clusterings, clusterings),
@@ -57,17 +51,16 @@ def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSe
     )
 
 
-def _count(flags: Bools, starts: Ints) -> Ints:
-    """How many of each entry's rows are flagged."""
-    counts: Ints = np.diff(np.concatenate([[0], flags.cumsum()])[starts - starts[0]])
-    return counts
-
-
 def _induce_stack(
-    graph: Graph, evidence: Evidence, entries: Ints, counts: Ints, n: int, settings: ClusterSettings
+    graph: Graph,
+    evidence: Evidence,
+    entries: Ints,
+    counts: Ints,
+    ranks: Ints,
+    settings: ClusterSettings,
 ) -> tuple[Records, Ints, Ints]:
     """The tables, then the entries' `counts` usable graph rows and each one's default sense."""
-    rows = graph.starts[entries, None] + np.arange(n)
+    rows, n = graph.starts[entries, None] + ranks, ranks.shape[1]
     stack = Stack(graph.entry_term[entries], graph.entry_pos[entries], graph.term[rows])
     grouping = Grouping(graph, evidence, stack, settings.plan)
 
@@ -85,11 +78,11 @@ def _induce_stack(
     records = Records(entries, weights, grouping.hgfc(), spectral, settings)
 
     owners = np.repeat(np.arange(len(entries)), counts)
-    ranks = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
-    usable = rows[owners, 0] + ranks
+    firsts = counts.cumsum() - counts
+    usable = (graph.starts[entries] - firsts)[owners] + np.arange(len(owners))
     senses = np.full(len(owners), UNKNOWN)
     is_member = records.default.any(axis=2)
-    senses[ranks < n] = np.where(is_member, records.default.argmax(axis=2), UNKNOWN).ravel()
+    senses[firsts[:, None] + ranks] = np.where(is_member, records.default.argmax(axis=2), UNKNOWN)
     has_one_sense = records.default[:, :, 1:].sum(axis=(1, 2)) == 0
     senses[has_one_sense[owners]] = 0
     if len(tail := np.flatnonzero(senses == UNKNOWN)):

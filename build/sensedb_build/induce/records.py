@@ -97,16 +97,17 @@ class Records:
             self._weights[owner, slot, cluster].astype(np.float32),
         )
 
-    def memberships(self) -> Memberships:
+    def memberships(self, ranks: Ints) -> Memberships:
+        """`ranks`, (sets, n), are the clustered paraphrases' ranks in their entries."""
         order = self._order[:, self._stored, :, None]
         units = np.take_along_axis(self._units.transpose(0, 1, 3, 2), order, 2)
-        owner, stored, number, rank = np.nonzero(units)
+        owner, stored, number, word = np.nonzero(units)
         return Memberships(
             self._entries[owner],
             self._slot_numbers[owner, self._stored[stored]],
             number,
-            rank,
-            units[owner, stored, number, rank].astype(np.int16),
+            ranks[owner, word],
+            units[owner, stored, number, word].astype(np.int16),
         )
 
     def _weigh(self, importance: Floats) -> Floats:

@@ -87,11 +87,14 @@ def add_rows(graph: Graph, entries: Ints, terms: Ints, source: str) -> Graph:
         "source": names.index(source),
     }
     ends = graph.starts[entries + 1]
+    columns: dict[str, Any] = {
+        name: np.insert(getattr(graph, name), ends, value) for name, value in values.items()
+    }
     return replace(
         graph,
         starts=graph.starts + np.searchsorted(np.sort(entries), np.arange(len(graph.starts))),
         source_names=names,
-        **{name: np.insert(getattr(graph, name), ends, value) for name, value in values.items()},
+        **columns,
     )
 
 

@@ -93,7 +93,8 @@ def _demeans_group(graph: Graph, is_suspect: Bools) -> Bools:
     is_weak = (graph.score < _SAFE_SCORE) & (graph.relation != EXCLUSION)
     is_doubtful = is_weak | is_stereotype[text] | (is_suspect[text] & ~is_group[text])
     demeans: Bools = is_guarded[entries] & is_doubtful
-    return demeans | (is_group[text] & (is_weak | is_stereotype[words][entries]))
+    demeans |= is_group[text] & (is_weak | is_stereotype[words][entries])
+    return demeans
 
 
 def offers_slur(graph: Graph, lexicon: Lexicon) -> Bools:
