@@ -66,9 +66,13 @@ function drawTree(entry, shown) {
   const paths = cut < 0 ? [] : [path("cut", `M${cut + 0.5} 0V${levels.at(-1).senses.length}`)];
   const leaves = [];
 
-  function addLeaf({ label, members }, hue = home(members[0].text).hue) {
+  // The default senses may leave out a stray word that the tree has.
+  const hueOf = (members) => members.map(({ text }) => home(text)).find(Boolean)?.hue ?? null;
+
+  function addLeaf({ label, members }, hue = hueOf(members)) {
     const title = members.map(({ text }) => text).join(", ");
-    leaves.push(styled(element("li", { title }, label), { hue }));
+    const leaf = element("li", { title }, label);
+    leaves.push(hue === null ? styled(leaf, { accent: "var(--muted)" }) : styled(leaf, { hue }));
     return { y: leaves.length - 0.5, hue };
   }
 

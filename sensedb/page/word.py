@@ -24,7 +24,7 @@ def _entry(db: Database, word: str, pos: str) -> dict[str, Any]:
     stops = [c for c in clusterings(db.connection, entry) if c.method == "hgfc" or c.is_default]
     stops.sort(key=lambda clustering: (clustering.k, -clustering.depth))
     senses = [stop.senses(pairs) for stop in stops]
-    members = {member.text for sense in senses[0] for member in sense.members}
+    members = {member.text for found in senses for sense in found for member in sense.members}
     return {
         "word": word,
         "pos": pos,

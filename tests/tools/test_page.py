@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import sensedb
 from support import Given, run_cli, write_database
 
 COLOURS = "nodes => nodes.map(node => getComputedStyle(node).color)"
@@ -92,6 +93,23 @@ def test_a_large_entry_fits_a_phone_in_the_dark(show, tmp_path):
     assert tab.locator("#heat .side").count() == 50
     assert tab.locator("#heat .side").last.evaluate("node => node.scrollWidth <= node.clientWidth")
     assert "best 50" in tab.inner_text("#measure")
+
+
+def test_a_word_that_only_the_tree_has_is_drawn(show):
+    def members(word):
+        found = sensedb.senses(word, "n", exact=True)
+        return {member.text for sense in found for member in sense.members}
+
+    nouns = (entry.word for entry in sensedb.entries("n"))
+    word = next(
+        word
+        for word in nouns
+        for leaf in sensedb.senses(word, "n", level=0, exact=True)
+        if members(word).isdisjoint(member.text for member in leaf.members)
+    )
+    tab = show(word, "--pos", "n", "--exact", database=sensedb.default_path())
+    assert tab.locator("#leaves li").count() == len(sensedb.senses(word, "n", level=0, exact=True))
+    assert tab.locator("#heat .side").count() == len(members(word))
 
 
 def test_an_unknown_word_writes_nothing(small_path, tmp_path):
