@@ -125,8 +125,9 @@ def main(folder, pairs, meteor, *rows):
     sample.write_text("".join(pairs.read_text().splitlines(keepends=True)[::100]))
     build(sample, folder)
     if "cores" in rows:
-        one, two = build(pairs, folder, cores=1), build(pairs, folder)
-        print(f"Two cores are {one / two:.2f} times as fast as one\n")
+        for source in pairs, meteor_lists(meteor, folder)[0], generated_packs(folder)[0]:
+            one, two = build(source, folder, cores=1), build(source, folder)
+            print(f"Two cores are {one / two:.2f} times as fast as one\n")
     if "meteor" in rows:
         growth(*meteor_lists(meteor, folder), folder)
     if "generated" in rows:
