@@ -10,6 +10,7 @@ from sensedb_build.induce.agreement import (
     pair_gains,
     refine,
 )
+from sensedb_build.induce.dissolve import Tidying
 from sensedb_build.induce.methods import learned_hgfc, learned_spectral
 
 
@@ -55,6 +56,17 @@ def test_both_methods_choose_the_planted_number_of_senses():
 def test_a_uniform_set_is_one_sense_or_none_shared(size):
     assert not spectral(planted([0] * size, inside=0.7)).argmax(axis=1).any()
     assert len(set(spectral(planted([0] * size, inside=0.1)).argmax(axis=1))) == size
+
+
+def test_a_build_dissolves_a_sense_that_no_word_clearly_has():
+    probabilities = planted([0, 0, 0, 1, 2], inside=0.9)
+    probabilities[0, 3, :3] = probabilities[0, :3, 3] = 0.4
+    distances = 1 - np.eye(5, dtype=np.float32)[None]
+    distances[0, :3, :3] = 0
+    tidying = Tidying(distances, np.full((1, 5), 9, np.float32), np.inf)
+    assert spectral(probabilities).argmax(axis=1).tolist() == [0, 0, 0, 1, 2]
+    tidied = learned_spectral(probabilities, probabilities, tidying)[0]
+    assert tidied.argmax(axis=1).tolist() == [0, 0, 0, 0, 1]
 
 
 def test_a_word_between_two_senses_belongs_to_both():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensedb_build.cluster.memberships import count_labels, largest, sum_rows
-from sensedb_build.induce.agreement import close_gaps
+from sensedb_build.induce.agreement import calibrated_memberships, close_gaps
 from sensedb_build.jit import jit
 from sensedb_build.similarity.learned_space import SetVectors
 from sensedb_build.tables import Floats, Ints
@@ -16,6 +16,7 @@ UNRELATED_COSINE, UNRELATED_WEIGHT = 0.42, 1.5
 SHADE_COSINE, SHADE_WEIGHT = 0.6, 3.0
 FEW_SENSES = 5
 FAR = 0.3
+CLEAR_ODDS = 2.4  # of a word's own sense against its next; below them, both would be stored
 
 
 class Tidying(NamedTuple):
@@ -99,3 +100,23 @@ def absorb_weak(distances: Floats, support: Floats, labels: Ints) -> Floats:
                 misfit[i] = -totals[labels[i]]
         close_gaps(labels)
     return misfit
+
+
+@jit
+def absorb_unclear(gains: Floats, labels: Ints) -> None:
+    """Dissolve, in place, each sense that no word clearly belongs to: it only repeats others."""
+    for _ in range(len(labels)):
+        memberships = calibrated_memberships(gains, labels)
+        rivals = np.empty_like(labels)
+        best_odds = np.zeros(memberships.shape[1], np.float32)
+        for i, sense in enumerate(labels):
+            own, memberships[i, sense] = memberships[i, sense], 0
+            rivals[i] = largest(memberships[i])
+            best_odds[sense] = max(best_odds[sense], own / (memberships[i, rivals[i]] + 1e-6))
+        unclear = largest(-best_odds)
+        if best_odds[unclear] >= CLEAR_ODDS:
+            break
+        for i in range(len(labels)):
+            if labels[i] == unclear:
+                labels[i] = rivals[i]
+        close_gaps(labels)

@@ -15,7 +15,7 @@ from sensedb_build.induce.agreement import (
     pair_gains,
     refine,
 )
-from sensedb_build.induce.dissolve import Tidying, absorb_weak, set_apart
+from sensedb_build.induce.dissolve import Tidying, absorb_unclear, absorb_weak, set_apart
 from sensedb_build.induce.trees import Trees
 from sensedb_build.jit import jit
 from sensedb_build.tables import Floats, Ints
@@ -89,6 +89,8 @@ def _spectral(
             chosen = labels
         set_apart(distances[s], chosen)
         misfit = absorb_weak(distances[s], support[s], chosen)
+        if support[s, 0] < np.inf:  # Without tidying, every sense stands.
+            absorb_unclear(gains[s], chosen)
         memberships = calibrated_memberships(gains[s], chosen)
         for i in range(n):
             if misfit[i] < stray_distance:
