@@ -8,8 +8,8 @@ from sensedb_build.evaluate.scorer import Clustering, Score, Target, average, bo
 from sensedb_build.induce.settings import Plan
 
 METRICS = ("f", "v", "ari")
-# The paper filters the candidates to the gold's words and then clusters; a user cannot.
-GOLD_WORDS, ALL_CANDIDATES = "paper", "all"
+# The protocol that filters the candidates to the gold's words before clustering, as no user can.
+GOLD_WORDS = "paper"
 
 
 class Result(NamedTuple):
