@@ -24,6 +24,11 @@ UNKNOWN = -1
 MANY_TERMS = 500_000
 
 
+def bounds_of(sizes: Ints | Bools) -> Ints:
+    """Where each of consecutive runs starts, and then where the last ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
 @dataclass
 class Tally:
     """What a build read and skipped, for its report."""

@@ -8,7 +8,7 @@ from sensedb.labels import EXCLUSION
 from sensedb_build.background import load_background
 from sensedb_build.induce.settings import MAX_CLUSTERED, ClusterSettings
 from sensedb_build.lexicon import load_lexicon
-from sensedb_build.tables import Bools, Graph, Ints
+from sensedb_build.tables import Bools, Graph, Ints, bounds_of
 
 
 class Choice:
@@ -42,7 +42,7 @@ class Choice:
 
 def _count(flags: Bools, starts: Ints) -> Ints:
     """How many of each entry's rows are flagged."""
-    counts: Ints = np.diff(np.concatenate([[0], flags.cumsum()])[starts - starts[0]])
+    counts: Ints = np.diff(bounds_of(flags)[starts - starts[0]])
     return counts
 
 

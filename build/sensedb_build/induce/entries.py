@@ -22,6 +22,7 @@ from sensedb_build.tables import (
     Ints,
     Memberships,
     Senses,
+    bounds_of,
 )
 
 Table = TypeVar("Table", Clusterings, Clusters, Memberships)
@@ -78,7 +79,7 @@ def _induce_stack(
     records = Records(entries, weights, grouping.hgfc(), spectral, settings)
 
     owners = np.repeat(np.arange(len(entries)), counts)
-    firsts = counts.cumsum() - counts
+    firsts = bounds_of(counts)[:-1]
     usable = (graph.starts[entries] - firsts)[owners] + np.arange(len(owners))
     senses = np.full(len(owners), UNKNOWN)
     is_member = records.default.any(axis=2)

@@ -7,14 +7,14 @@ from sensedb_build.lexicon import load_lexicon
 from sensedb_build.pairs.rows import keep_rows
 from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.pairs.slurs import offers_slur
-from sensedb_build.pairs.usage import entry_zipf, rescore
+from sensedb_build.pairs.usage import LIKELY_SCORE, entry_zipf, rescore
 from sensedb_build.pairs.variants import is_respelling
 from sensedb_build.tables import Bools, Evidence, Graph, Tally
 
 # The share of `max_paraphrases` that a word keeps, by its Zipf frequency.
 _ZIPF_STEPS, _SHARES = (2.0, 3.0, 3.6, 4.3), (0.07, 0.18, 0.5, 1.0)
 # Only a common word is worth an entry when none of its paraphrases is likely to fit.
-_LIKELY_SCORE, _COMMON_ZIPF = 2.9, 3.5
+_COMMON_ZIPF = 3.5
 
 
 def _is_doubtful_exclusion(graph: Graph) -> Bools:
@@ -29,7 +29,7 @@ def _is_doubtful_exclusion(graph: Graph) -> Bools:
 
 
 def _is_in_weak_entry(graph: Graph, evidence: Evidence) -> Bools:
-    is_weak = graph.score[graph.starts[:-1]] < _LIKELY_SCORE
+    is_weak = graph.score[graph.starts[:-1]] < LIKELY_SCORE
     is_weak &= entry_zipf(graph, evidence) < _COMMON_ZIPF
     return np.where(graph.relation == EXCLUSION, False, is_weak[graph.row_entry])
 

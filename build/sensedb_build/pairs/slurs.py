@@ -6,6 +6,7 @@ import numpy as np
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb_build.lexicon import Lexicon
+from sensedb_build.pairs.usage import LIKELY_SCORE
 from sensedb_build.tables import Bools, Graph
 
 # WordNet's usage notes miss these, or they taint their innocent senses. The list is model-written.
@@ -42,7 +43,6 @@ _STEREOTYPES = """
     queerness savage sick sodomy tinker transvestite unnatural useless womanish womanly
 """
 _DEMEANING_TO_GROUPS = frozenset(_STEREOTYPES.split())
-_SAFE_SCORE = 2.9  # Below it, a group's paraphrases are mostly stereotypes.
 # A word used this often in WordNet's corpus is first of all innocent: `tool`, `queen`, `suit`.
 _EVERYDAY_USES = 5
 
@@ -90,7 +90,8 @@ def _demeans_group(graph: Graph, is_suspect: Bools) -> Bools:
     is_noun = graph.entry_pos == PARTS_OF_SPEECH.index("n")
     is_guarded = is_group[words] | is_slur[words] | (is_colour[words] & is_noun)
     entries = graph.row_entry
-    is_weak = (graph.score < _SAFE_SCORE) & (graph.relation != EXCLUSION)
+    # A group's unlikely paraphrases are mostly stereotypes.
+    is_weak = (graph.score < LIKELY_SCORE) & (graph.relation != EXCLUSION)
     is_doubtful = is_weak | is_stereotype[text] | (is_suspect[text] & ~is_group[text])
     demeans: Bools = is_guarded[entries] & is_doubtful
     demeans |= is_group[text] & (is_weak | is_stereotype[words][entries])

@@ -20,6 +20,7 @@ from sensedb_build.pairs.rows import best_first, member_entries
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
 
 USAGE_FILE = Path(__file__).parents[1] / "data" / "usage.npz"
+LIKELY_SCORE = 2.9  # about even odds that a paraphrase fits
 _UNRANKED = 300
 _BLOCK = 100_000
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sensedb.errors import DatabaseError
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.packing import LARGEST, OFFSET, SCORE_UNITS
-from sensedb_build.tables import Bools, Graph, Ints
+from sensedb_build.tables import Graph, Ints
 
 _ROWS_A_STATEMENT = 100  # Three times as fast as one.
 
@@ -29,11 +29,6 @@ def score_units(graph: Graph, rows: Ints | slice) -> Ints:
     scores = np.where(graph.predicted_score[rows], scores.round(2), scores)
     units: Ints = np.rint(scores * SCORE_UNITS).astype(np.int64)
     return units
-
-
-def bounds_of(sizes: Ints | Bools) -> Ints:
-    """Where each of consecutive runs starts, and then where the last ends."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
 def packed(values: Ints, bounds: Ints) -> list[str]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from sensedb.labels import METHODS
 from sensedb.packing import SHARE_UNITS, TREES_PER_ENTRY, WEIGHT_UNITS
-from sensedb_build.store.columns import bounds_of, packed
-from sensedb_build.tables import Ints, Senses
+from sensedb_build.store.columns import packed
+from sensedb_build.tables import Ints, Senses, bounds_of
 
 
 class Forest:

@@ -7,9 +7,9 @@ import numpy as np
 from sensedb.labels import METHODS, PARTS_OF_SPEECH, RELATIONS
 from sensedb.members import LABEL_SIZE, label_places, strength
 from sensedb.packing import SCORE_UNITS, SHARE_UNITS, SHORT_SCORES
-from sensedb_build.store.columns import bounds_of, joined, packed, score_units
+from sensedb_build.store.columns import joined, packed, score_units
 from sensedb_build.store.forest import Forest
-from sensedb_build.tables import UNKNOWN, Graph, Ints, Senses
+from sensedb_build.tables import UNKNOWN, Graph, Ints, Senses, bounds_of
 
 
 class Rows(NamedTuple):
