@@ -1,6 +1,7 @@
 """Parsers that turn bilingual dictionaries into (english, foreign, part of speech) rows.
 
-Only headwords and their translations are read: no definition or example leaves a dictionary.
+Only headwords, translations and usage labels are read: no definition or example leaves a
+dictionary.
 """
 
 import gzip
@@ -71,6 +72,18 @@ def wikdict(stem: Path) -> Iterator[Row]:
             for other in _without_asides(line.removesuffix(" 2.")).split(", "):
                 english, foreign = (head["word"], other) if from_english else (other, head["word"])
                 yield from _row(english, foreign, pos)
+
+
+def wiktionary_labels(stem: Path) -> Iterator[Row]:
+    """(english, part of speech, labels) for each sense of a WikDict dictionary from English."""
+    for header, *body in _dictd_entries(stem):
+        head = _HEADER.fullmatch(header)
+        if head and _ENGLISH.fullmatch(head["word"]) and head["tag"] in _WIKDICT_POS:
+            translations = set(_translation_lines(body)) if body else set()
+            senses = [s for s in body if s not in translations and not re.match(r" ?\d+\.", s)]
+            for sense in senses or [""]:
+                labels = re.match(r"\(([^()]*)\)", sense)
+                yield head["word"], _WIKDICT_POS[head["tag"]], labels[1] if labels else ""
 
 
 def espdic(stem: Path) -> Iterator[Row]:
