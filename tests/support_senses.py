@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 
 from sensedb.labels import EQUIVALENCE, EXCLUSION
-from sensedb_build.evidence import gather_evidence
+from sensedb_build.resources.evidence import gather_evidence
 from sensedb_build.tables import Graph
 
 # The background knows none of these, so only the vectors tell them apart.

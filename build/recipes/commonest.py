@@ -14,8 +14,8 @@ from pathlib import Path
 from nltk import corpus
 from wordfreq import get_frequency_dict
 
-from sensedb_build.lexicon import FUNCTION_WORDS, OPEN_CLASSES, load_lexicon
 from sensedb_build.pairs.readings import read_terms
+from sensedb_build.resources.lexicon import FUNCTION_WORDS, OPEN_CLASSES, load_lexicon
 
 HEADWORDS = Path(__file__).with_name("sources") / "wiktionary.tsv"
 WORDS = 10_000

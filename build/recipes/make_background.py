@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensedb_build.background import BACKGROUND_FILE, Background, language_fingerprints
-from sensedb_build.lexicon import load_lexicon
 from sensedb_build.pairs.fold import fold
+from sensedb_build.resources.background import BACKGROUND_FILE, Background, language_fingerprints
+from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.sources import read_alignments, read_pairs
 from sensedb_build.tables import Tally, Translations
 

@@ -10,8 +10,8 @@ from nltk.corpus import wordnet
 from wordfreq import zipf_frequency
 
 from sensedb.text import normalize
-from sensedb_build.lexicon import LEXICON_FILE, OPEN_CLASSES
-from sensedb_build.morphology import regular_inflections
+from sensedb_build.resources.lexicon import LEXICON_FILE, OPEN_CLASSES
+from sensedb_build.resources.morphology import regular_inflections
 
 UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 INFLECTED_TAGS = {

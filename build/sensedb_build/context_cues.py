@@ -10,11 +10,11 @@ from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb.substitution.cues import CUES, pack_cues
 from sensedb_build.annotate.overlaps import Overlaps, View, unit_rows
 from sensedb_build.annotate.vocabulary import incidence
-from sensedb_build.annotate.word_vectors import cosines, load_word_vectors
-from sensedb_build.background import load_background
-from sensedb_build.lexicon import load_lexicon
+from sensedb_build.resources.background import load_background
+from sensedb_build.resources.lexicon import load_lexicon
+from sensedb_build.resources.word_vectors import cosines, load_word_vectors
+from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import UNKNOWN, Evidence, Graph
-from sensedb_build.workers import in_threads
 
 MODEL_WORDS_FILE = Path(__file__).with_name("data") / "substitution_words.npz"
 

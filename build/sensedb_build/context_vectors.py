@@ -1,7 +1,7 @@
 """What the file stores for ranking substitutes: vectors, facts about terms, and cues about pairs.
 
 Common English words have their vectors in a table that ships with the builder, which
-`sensedb_build.train.context` makes. Any other word's is mapped from the build's embeddings.
+`training.context` makes. Any other word's is mapped from the build's embeddings.
 """
 
 from dataclasses import replace
@@ -24,7 +24,7 @@ from sensedb.substitution.vectors import (
 )
 from sensedb_build.annotate.tokens import tokenize
 from sensedb_build.context_cues import pair_cues
-from sensedb_build.lexicon import FUNCTION_WORDS, load_lexicon
+from sensedb_build.resources.lexicon import FUNCTION_WORDS, load_lexicon
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
 
 WORD_TABLE_FILE = Path(__file__).with_name("data") / "context_words.npz"

@@ -12,23 +12,23 @@ from sensedb.errors import InputError
 from sensedb_build.annotate import Rater, annotate, style
 from sensedb_build.context_vectors import ContextVectors, context_vectors
 from sensedb_build.evaluate.senses import score_database
-from sensedb_build.evidence import gather_evidence, with_phrases_known
 from sensedb_build.induce import check_sources, induce
+from sensedb_build.job import Job, start_job
 from sensedb_build.pairs.candidates import collect
-from sensedb_build.pairs.forms import entry_weights, inflected_forms
+from sensedb_build.pairs.forms import inflected_forms
+from sensedb_build.pairs.frequency import entry_weights
 from sensedb_build.pairs.neighbours import add_neighbours
-from sensedb_build.pairs.prune import prune
-from sensedb_build.run.job import Job, start_job
+from sensedb_build.resources.evidence import gather_evidence, with_phrases_known
 from sensedb_build.run.progress import Progress
 from sensedb_build.run.report import Report
+from sensedb_build.run.workers import in_threads, meanwhile
+from sensedb_build.select.prune import prune
 from sensedb_build.settings import Settings
 from sensedb_build.similarity.learned_space import load_space
 from sensedb_build.sources import apply_entailments, read_alignments, read_pairs, term_vectors
 from sensedb_build.store import Rows, Writer, record_evaluation, rows
 from sensedb_build.store.spellings import Form
-from sensedb_build.tables import Evidence, Floats, Graph, Pairs, Tally, Translations
-from sensedb_build.vectors import Vectors
-from sensedb_build.workers import in_threads, meanwhile
+from sensedb_build.tables import Evidence, Floats, Graph, Pairs, Tally, Translations, Vectors
 
 # Entries are clustered, saved and written in runs of about this many paraphrases.
 RUN_ROWS = 40_000

@@ -13,8 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sensedb_build.vectors import Vectors
-
 Floats = NDArray[np.float32]
 Ints = NDArray[np.signedinteger[Any]]
 Bools = NDArray[np.bool_]
@@ -27,6 +25,12 @@ MANY_TERMS = 500_000
 def bounds_of(sizes: Ints | Bools) -> Ints:
     """Where each of consecutive runs starts, and then where the last ends."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale the last axis to length 1, in place. Zeros stay zeros."""
+    vectors /= np.sqrt(np.vecdot(vectors, vectors) + np.float32(1e-12))[..., None]
+    return vectors
 
 
 @dataclass
@@ -100,6 +104,33 @@ class Graph:
     def row_entry(self) -> Ints:
         """The entry that owns each row."""
         return np.repeat(np.arange(len(self.entry_term), dtype=np.int32), np.diff(self.starts))
+
+
+@dataclass(frozen=True)
+class ComposedVectors:
+    """Reads like a (terms, d) array of unit rows, each the sum of some rows of `table`.
+
+    A large input has millions of phrases over a few thousand words, too many for a vector each.
+    """
+
+    table: Floats  # (keys, d)
+    parts: csr_array  # (terms, keys), the weight of each key in a term
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), self.table.shape[1]
+
+    def __len__(self) -> int:
+        return int(self.parts.shape[0])
+
+    def __getitem__(self, terms: Ints | slice) -> Floats:
+        """The vectors (..., d) of term ids (...). A term without parts gets zeros."""
+        ids = np.arange(*terms.indices(len(self))) if isinstance(terms, slice) else terms
+        vectors = unit(np.asarray(self.parts[np.ravel(ids)] @ self.table, np.float32))
+        return vectors.reshape(*np.shape(ids), self.shape[1])
+
+
+Vectors = Floats | ComposedVectors
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from sensedb import __version__
 
 
 class LazyGroup(TyperGroup):
-    """Commands named by `module:attribute` within this package: a function, or a Typer."""
+    """Commands named by `module:attribute`: a function, or a Typer."""
 
     places: ClassVar[dict[str, str]]
 
@@ -25,7 +25,7 @@ class LazyGroup(TyperGroup):
         if cmd_name not in self.places:
             return None
         module, attribute = self.places[cmd_name].split(":")
-        target = getattr(import_module(f"sensedb.cli.{module}"), attribute)
+        target = getattr(import_module(module), attribute)
         holder = typer.Typer(add_completion=False, rich_markup_mode=None)
         if isinstance(target, typer.Typer):
             holder.add_typer(target, name=cmd_name)
@@ -36,33 +36,17 @@ class LazyGroup(TyperGroup):
 
 class Commands(LazyGroup):
     places: ClassVar[dict[str, str]] = {
-        "lookup": "query:lookup",
-        "tree": "query:tree",
-        "paraphrases": "query:paraphrases",
-        "substitute": "substitute:substitute",
-        "info": "info:info",
-        "path": "info:path",
-        "export": "export:export",
-        "page": "page:page",
-        "build": "build:build",
-        "cluster": "cluster:cluster",
-        "rate": "rate:rate",
-        "eval": "app:evaluations",
-        "label": "label:app",
+        "lookup": "sensedb.cli.query:lookup",
+        "tree": "sensedb.cli.query:tree",
+        "paraphrases": "sensedb.cli.query:paraphrases",
+        "substitute": "sensedb.cli.substitute:substitute",
+        "info": "sensedb.cli.info:info",
+        "path": "sensedb.cli.info:path",
+        "export": "sensedb.cli.export:export",
+        "page": "sensedb.cli.page:page",
     }
 
 
-class Evaluations(LazyGroup):
-    places: ClassVar[dict[str, str]] = {
-        "senses": "eval_senses:senses",
-        "ratings": "eval_ratings:ratings",
-        "substitutes": "eval_substitutes:substitutes",
-    }
-
-
-evaluations = typer.Typer(
-    cls=Evaluations, help="Score senses, ratings or substitutes.", no_args_is_help=True
-)
 app = typer.Typer(
     name="sensedb",
     cls=Commands,
@@ -91,6 +75,15 @@ def _root(
     """
 
 
+def add_plugins() -> None:
+    """Add the commands that packages declare as entry points, as the builder does."""
+    from importlib.metadata import entry_points  # Slow, and the library's own commands do without.
+
+    Commands.places.update({p.name: p.value for p in entry_points(group="sensedb.commands")})
+
+
 def dispatch(arguments: Sequence[str]) -> None:
     """Parse the arguments, run their command, and exit."""
+    if not arguments or arguments[0] not in Commands.places:
+        add_plugins()
     get_command(app)(arguments, prog_name="sensedb")

@@ -9,9 +9,9 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from sensedb.encoder import fetch, open_session
 from sensedb.errors import InputError
 from sensedb.network import Floats
+from sensedb.runtime import fetch, open_session
 from sensedb.substitution.onnx_graph import FAMILIES, masked_model_graph
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")

@@ -4,7 +4,7 @@ import pytest
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.annotate import Rater
 from sensedb_build.annotate.rater import number_terms
-from sensedb_build.evidence import gather_evidence
+from sensedb_build.resources.evidence import gather_evidence
 
 
 @pytest.fixture(scope="session")

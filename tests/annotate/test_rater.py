@@ -6,11 +6,11 @@ import pytest
 from sensedb.labels import INDEPENDENT, RELATIONS
 from sensedb_build.annotate import Rater, rater
 from sensedb_build.annotate.model import CONVERSE
-from sensedb_build.evidence import gather_evidence
-from sensedb_build.lexicon import load_lexicon
+from sensedb_build.resources.evidence import gather_evidence
+from sensedb_build.resources.lexicon import load_lexicon
+from sensedb_build.run.workers import limit_cores
 from sensedb_build.sources import read_alignments
 from sensedb_build.tables import Tally
-from sensedb_build.workers import limit_cores
 
 EXPECTED = {
     "exclusion": "hot/cold, increase/decrease, warm/cold, raise/reduce, increased/decreasing, "

@@ -5,7 +5,7 @@ import pytest
 
 from sensedb.labels import EQUIVALENCE, EXCLUSION, INDEPENDENT, RELATED
 from sensedb_build.annotate import annotate
-from sensedb_build.evidence import gather_evidence
+from sensedb_build.resources.evidence import gather_evidence
 from support_graphs import graph_of, listing
 
 HEADER = "phrase|paraphrase|pos|score|relation"

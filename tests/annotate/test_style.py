@@ -3,7 +3,7 @@ import pytest
 
 from sensedb_build.annotate import style
 from sensedb_build.annotate.tokens import tokenize
-from sensedb_build.evidence import gather_evidence
+from sensedb_build.resources.evidence import gather_evidence
 
 PLAINER_FIRST = [
     ("buy", "purchase"), ("kids", "adolescents"), ("get rid of", "eliminate"),

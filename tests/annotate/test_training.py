@@ -5,7 +5,7 @@ import numpy as np
 
 from sensedb.labels import FORWARD, RELATIONS, REVERSE
 from sensedb_build.annotate.features import Description
-from sensedb_build.train.ratings import Examples, fit
+from training.ratings import Examples, fit
 
 
 def test_fitting_learns_a_score_and_a_direction_that_hold_for_new_pairs():
@@ -28,7 +28,7 @@ def test_fitting_learns_a_score_and_a_direction_that_hold_for_new_pairs():
 
 
 def test_retraining_refuses_a_folder_without_the_data(tmp_path):
-    command = [sys.executable, "-m", "sensedb_build.train", tmp_path]
+    command = [sys.executable, "-m", "training", tmp_path]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1
     assert "has no folder `ratings`" in done.stderr

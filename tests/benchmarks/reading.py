@@ -17,9 +17,9 @@ import numpy as np
 from generate_ppdb import generate, make_terms
 
 from sensedb.text import normalize
+from sensedb_build.run.workers import limit_cores
 from sensedb_build.sources import embed, read_pairs
 from sensedb_build.tables import Tally
-from sensedb_build.workers import limit_cores
 
 DIMENSIONS = 300
 WORDS_USED = 100_000

@@ -27,11 +27,12 @@ from sensedb_build.induce.dissolve import Tidying, pair_distances
 from sensedb_build.induce.methods import learned_spectral
 from sensedb_build.induce.records import to_units
 from sensedb_build.induce.worth import support
+from sensedb_build.run.workers import limit_cores
 from sensedb_build.similarity import learned
 from sensedb_build.similarity.learned_space import set_vectors
 from sensedb_build.sources import read_word_lists
 from sensedb_build.tables import WordList
-from sensedb_build.train.senses import (
+from training.senses import (
     OTHER_PENALTY,
     feature_tables,
     fit,
@@ -39,9 +40,8 @@ from sensedb_build.train.senses import (
     other_tables,
     stack_examples,
 )
-from sensedb_build.train.senses_data import GOLD_SETS, digest, read_examples
-from sensedb_build.train.senses_other import without_background
-from sensedb_build.workers import limit_cores
+from training.senses_data import GOLD_SETS, digest, read_examples
+from training.senses_other import without_background
 
 FOLDS = 5
 BINS = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 1.01)

@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer
 
 import sensedb
-from sensedb.encoder import open_session
+from sensedb.runtime import open_session
 from sensedb.substitution import onnx_graph
 from sensedb.substitution.masked_model import model_files
 from sensedb_build.evaluate.substitutes import offset_in

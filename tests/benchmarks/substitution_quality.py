@@ -18,7 +18,7 @@ from sensedb.substitution.reader import reader_of
 from sensedb.substitution.static import FEATURES, SENSE_FEATURES
 from sensedb_build.evaluate.substitutes import Scores, offset_in, ranked_lemmas, score_rankings
 from sensedb_build.evaluate.substitutes_data import read_items, spelling
-from sensedb_build.train import substitutes as training
+from training import substitutes as training
 
 
 def ablations(db, data):

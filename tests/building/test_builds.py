@@ -188,7 +188,7 @@ def test_a_rater_that_is_set_up_before_the_vectors_gives_the_same_scores(build, 
 
 
 def test_phrases_keep_senses_apart_in_a_very_large_build(build, monkeypatch):
-    monkeypatch.setattr("sensedb_build.evidence.MANY_TERMS", 0)
+    monkeypatch.setattr("sensedb_build.resources.evidence.MANY_TERMS", 0)
     money = ["the invoice", "an invoice", "of invoices", "the receipt", "their receipts"]
     law = ["the statute", "of statutes", "this legislation", "the legislation", "of laws"]
     Path("bill.tsv").write_text("".join(f"bill\t{text}\tn\t4\n" for text in money + law))

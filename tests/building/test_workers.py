@@ -3,7 +3,7 @@ import threading
 import pytest
 from threadpoolctl import threadpool_info
 
-from sensedb_build.workers import cores, in_threads, limit_cores, meanwhile
+from sensedb_build.run.workers import cores, in_threads, limit_cores, meanwhile
 
 
 def test_jobs_run_at_once_and_keep_their_order():

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from sensedb_build import jit
+from sensedb_build.run import jit
 
 CALLEE = "from jit import jit\n@jit\ndef base(): return {}\n"
 CALLER = "from jit import jit\nfrom callee import base\n@jit\ndef twice(): return 2 * base()\n"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from typer.main import get_command
 
-from sensedb.cli.app import app
+from sensedb.cli.app import add_plugins, app
 
 PAGE = Path(__file__).parents[2] / "docs" / "cli.md"
 INTRODUCTION = """\
@@ -27,6 +27,7 @@ def sections(command, name, parent=None):
 
 
 def page():
+    add_plugins()
     return "\n".join([INTRODUCTION, *sections(get_command(app), "sensedb")])
 
 

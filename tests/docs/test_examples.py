@@ -18,7 +18,7 @@ import pytest
 from typer.main import get_command
 
 import sensedb
-from sensedb.cli.app import app
+from sensedb.cli.app import add_plugins, app
 from support import run_cli
 
 ROOT = Path(__file__).parents[2]
@@ -66,6 +66,7 @@ def test_python(page):
 
 @pytest.mark.parametrize("arguments", list(commands()))
 def test_command(arguments):
+    add_plugins()
     command, remaining = get_command(app), list(arguments)
     while remaining and remaining[0] in getattr(command, "commands", ()):
         command = command.get_command(None, remaining.pop(0))

@@ -4,15 +4,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sensedb_build.evidence import gather_evidence
 from sensedb_build.induce import trained_on
+from sensedb_build.resources.evidence import gather_evidence
 from sensedb_build.similarity.learned import same_sense
 from sensedb_build.similarity.learned_space import set_vectors
 from sensedb_build.similarity.stack import Stack
-from sensedb_build.train.senses import feature_tables, fit, same_sense_labels
-from sensedb_build.train.senses_data import Example
-from sensedb_build.train.soule import read_soule
 from support_senses import TOPICS, annotated
+from training.senses import feature_tables, fit, same_sense_labels
+from training.senses_data import Example
+from training.soule import read_soule
 
 TERMS = ["bat", "club", "hop", "jump", "leap", "shore", "source", "spring", "stick", "well", "zzqx"]
 

@@ -219,7 +219,7 @@ def test_a_closed_pipe_is_quiet(line):
 def test_help_needs_no_extra(line):
     script = f"""if True:
         import sys
-        sys.modules["sensedb_build"] = None  # Importing it now fails.
+        sys.modules["numba"] = sys.modules["scipy"] = sys.modules["pydantic"] = None
         from sensedb.cli import main
         main({line.split()})
     """

@@ -3,14 +3,14 @@ import pytest
 
 from sensedb import Error
 from sensedb.labels import PARTS_OF_SPEECH
-from sensedb_build.evidence import gather_evidence
-from sensedb_build.lexicon import load_lexicon
 from sensedb_build.pairs.candidates import collect
 from sensedb_build.pairs.neighbours import add_neighbours
 from sensedb_build.pairs.pivot import pivot
 from sensedb_build.pairs.rows import keep_rows
 from sensedb_build.pairs.settings import CandidateSettings
-from sensedb_build.pairs.slurs import offers_slur
+from sensedb_build.resources.evidence import gather_evidence
+from sensedb_build.resources.lexicon import load_lexicon
+from sensedb_build.select.slurs import offers_slur
 from sensedb_build.sources import read_alignments
 from sensedb_build.tables import Tally
 from support_graphs import graph_of, listing

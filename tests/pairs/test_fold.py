@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
-from sensedb_build.evidence import gather_evidence
-from sensedb_build.pairs.forms import entry_weights, inflected_forms
+from sensedb_build.pairs.forms import inflected_forms
+from sensedb_build.pairs.frequency import entry_weights
+from sensedb_build.resources.evidence import gather_evidence
 from sensedb_build.tables import Tally
 from support_graphs import graph_of, listing
 

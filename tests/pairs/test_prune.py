@@ -1,9 +1,9 @@
 import numpy as np
 
 from sensedb_build.annotate import annotate
-from sensedb_build.evidence import gather_evidence
-from sensedb_build.pairs.prune import prune
 from sensedb_build.pairs.settings import CandidateSettings
+from sensedb_build.resources.evidence import gather_evidence
+from sensedb_build.select.prune import prune
 from sensedb_build.tables import Tally
 from support_graphs import graph_of, listing
 

@@ -10,9 +10,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from sensedb.encoder import DEFAULT_ENCODER, Encoder, model_files
 from sensedb.errors import InputError
 from sensedb_build.sources import embed, embeddings
+from sensedb_build.sources.encoder import DEFAULT_ENCODER, Encoder, model_files
 from sensedb_build.sources.vector_cache import CACHE_VARIABLE
 from sensedb_build.sources.vector_files import read_vectors
 
@@ -199,7 +199,7 @@ def test_without_a_network_the_error_names_the_way_round(tmp_path):
             "no_proxy": "127.0.0.1",
         }
         result = subprocess.run(
-            [sys.executable, "-c", "from sensedb.encoder import Encoder; Encoder()"],
+            [sys.executable, "-c", "from sensedb_build.sources.encoder import Encoder; Encoder()"],
             env=os.environ | hub,
             capture_output=True,
             text=True,

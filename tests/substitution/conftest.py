@@ -3,8 +3,8 @@ import pytest
 
 import sensedb
 from sensedb_build.context_vectors import context_vectors
-from sensedb_build.evidence import gather_evidence
-from sensedb_build.lexicon import load_lexicon
+from sensedb_build.resources.evidence import gather_evidence
+from sensedb_build.resources.lexicon import load_lexicon
 from support import Given, write_database
 
 ENTRIES = {

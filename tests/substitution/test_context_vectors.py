@@ -4,9 +4,9 @@ import sensedb
 from sensedb.substitution.cues import CUES, pack_cues, unpack_cues
 from sensedb.substitution.reader import reader_of
 from sensedb_build.context_vectors import context_vectors
-from sensedb_build.evidence import gather_evidence
-from sensedb_build.train.listwise import Ranked, fit_ranker
+from sensedb_build.resources.evidence import gather_evidence
 from support import write_database
+from training.listwise import Ranked, fit_ranker
 
 
 def test_cues_survive_packing():

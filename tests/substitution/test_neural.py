@@ -5,7 +5,7 @@ import pytest
 from scipy.special import erf, log_softmax, softmax
 
 import sensedb
-from sensedb.encoder import open_session
+from sensedb.runtime import open_session
 from sensedb.substitution.masked_model import model_files
 from sensedb.substitution.neural import DEFAULT_MODEL
 from sensedb.substitution.onnx_graph import FAMILIES, masked_model_graph

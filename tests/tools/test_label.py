@@ -7,7 +7,7 @@ from sensedb_build.label.answers import Sorting
 from sensedb_build.label.consensus import settle
 from sensedb_build.label.folder import read_round
 from sensedb_build.label.rounds import Target
-from sensedb_build.lexicon import load_lexicon
+from sensedb_build.resources.lexicon import load_lexicon
 from support import run_cli
 
 MEANINGS = [

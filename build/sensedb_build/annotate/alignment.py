@@ -10,8 +10,8 @@ import numpy as np
 
 from sensedb_build.annotate.tokens import KINDS, NEGATION, NUMBER, Importance
 from sensedb_build.annotate.vocabulary import Vocabulary
-from sensedb_build.annotate.word_vectors import dot
-from sensedb_build.jit import jit
+from sensedb_build.resources.word_vectors import dot
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import UNKNOWN, Floats, Ints
 
 _MAX_TOKENS = 24  # The rest of a longer phrase is left to its vector and its spelling.

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from sensedb_build.annotate.word_vectors import cosines
-from sensedb_build.tables import Floats, Ints
-from sensedb_build.vectors import Vectors
+from sensedb_build.resources.word_vectors import cosines
+from sensedb_build.tables import Floats, Ints, Vectors
 
 _SAMPLE = 2048
 _DOUBT = 50  # Few terms say little of how alike unrelated terms are.

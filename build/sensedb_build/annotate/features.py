@@ -12,7 +12,7 @@ from sensedb_build.annotate.pivots import Pivots
 from sensedb_build.annotate.spelling import Spelling
 from sensedb_build.annotate.tokens import FUNCTION, WORD, importance
 from sensedb_build.annotate.vocabulary import gather_vocabulary
-from sensedb_build.annotate.word_vectors import closest, cosines, load_word_vectors
+from sensedb_build.resources.word_vectors import closest, cosines, load_word_vectors
 from sensedb_build.tables import UNKNOWN, Bools, Evidence, Floats, Ints
 
 _ENDINGS = ("s", "ed", "ing")

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from sensedb_build.annotate.overlaps import View, unit_rows, without_faint
 from sensedb_build.annotate.vocabulary import Vocabulary, few_rows, incidence
-from sensedb_build.lexicon import FUNCTION_WORDS, OPEN_CLASSES, load_lexicon
+from sensedb_build.resources.lexicon import FUNCTION_WORDS, OPEN_CLASSES, load_lexicon
 from sensedb_build.tables import UNKNOWN, Floats, Ints
 
 _ANCESTOR_DEPTH = 5

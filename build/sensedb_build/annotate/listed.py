@@ -8,7 +8,7 @@ from sensedb.labels import RELATIONS
 from sensedb.text import normalize
 from sensedb_build.annotate.rater import Rater, number_terms
 from sensedb_build.annotate.styles import style
-from sensedb_build.evidence import gather_evidence
+from sensedb_build.resources.evidence import gather_evidence
 from sensedb_build.sources import line_error, read_rows, term_vectors
 from sensedb_build.sources.vocabulary import PROBLEMS, Vocabulary
 

@@ -9,7 +9,7 @@ import numpy as np
 from sensedb import labels
 from sensedb.network import Network
 from sensedb_build.annotate.features import Description
-from sensedb_build.annotate.word_vectors import MODELS, load_word_vectors
+from sensedb_build.resources.word_vectors import MODELS, load_word_vectors
 from sensedb_build.tables import Floats, Ints
 
 NETWORK_FILE, AXES_FILE = MODELS / "rating_network.npz", MODELS / "rating_axes.npz"

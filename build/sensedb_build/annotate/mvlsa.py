@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import Floats, Graph, Ints, Translations
-from sensedb_build.workers import in_threads
 
 DIMENSIONS = 200
 _VIEW_RANK = 200

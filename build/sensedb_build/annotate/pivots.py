@@ -6,7 +6,7 @@ from scipy.sparse import csr_array, diags_array, eye_array, vstack
 from sensedb_build.annotate.lexical import antonym_matrix
 from sensedb_build.annotate.overlaps import Overlaps, View, unit_rows, without_faint
 from sensedb_build.annotate.vocabulary import Vocabulary
-from sensedb_build.background import load_background
+from sensedb_build.resources.background import load_background
 from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
 
 _FIRM_ALIGNMENT = 0.05  # Weaker cells of a bitext's table are noise that no dictionary has.

@@ -8,8 +8,8 @@ from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
 from sensedb_build.annotate.embedded import Embedded
 from sensedb_build.annotate.features import Describer
 from sensedb_build.annotate.model import RatingModel, Ratings, load_rating_model
+from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import UNKNOWN, Evidence, Ints
-from sensedb_build.workers import in_threads
 
 BLOCK = 4096  # pairs
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Bools, Floats, Ints
 
 _MAX_LETTERS = 63  # One machine word holds a bit for each.

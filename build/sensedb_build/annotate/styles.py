@@ -9,10 +9,10 @@ from scipy.special import expit
 from sensedb.network import Network
 from sensedb_build.annotate.spelling import Spelling
 from sensedb_build.annotate.tokens import KINDS, MARK, importance, tokenize
-from sensedb_build.annotate.word_vectors import MODELS, load_word_vectors
-from sensedb_build.lexicon import load_lexicon
+from sensedb_build.resources.lexicon import load_lexicon
+from sensedb_build.resources.word_vectors import MODELS, load_word_vectors
+from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import Evidence, Floats, Ints
-from sensedb_build.workers import in_threads
 
 STYLE_FILE = MODELS / "style.npz"
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from wordfreq import get_frequency_dict
 
-from sensedb_build.lexicon import FUNCTION_WORDS
+from sensedb_build.resources.lexicon import FUNCTION_WORDS
 from sensedb_build.tables import Floats, Ints
 
 KINDS = 5

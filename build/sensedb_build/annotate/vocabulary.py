@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array, eye_array
 
 from sensedb_build.annotate.tokens import Tokens, tokenize
-from sensedb_build.background import load_background
-from sensedb_build.lexicon import OPEN_CLASSES, load_lexicon
+from sensedb_build.resources.background import load_background
+from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
 from sensedb_build.tables import UNKNOWN, Evidence, Ints
 
 # WordNet has no prepositions or pronouns.

@@ -15,7 +15,7 @@ import numpy as np
 
 from sensedb_build.cluster.linkage import average_linkage, cut
 from sensedb_build.cluster.memberships import best_labels, count_labels, normalize_rows
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 MAX_ITERATIONS = 30

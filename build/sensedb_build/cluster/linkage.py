@@ -3,7 +3,7 @@
 import numpy as np
 
 from sensedb_build.cluster.memberships import largest
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Bools, Floats, Ints
 
 

@@ -16,7 +16,7 @@ from sensedb_build.cluster.spectral import (
     soft_memberships,
     spectral_embedding,
 )
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 MAX_K = 19

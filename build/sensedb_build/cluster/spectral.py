@@ -9,7 +9,7 @@ import numpy as np
 
 from sensedb_build.cluster.kmeans import centre_distances, kmeans
 from sensedb_build.cluster.memberships import count_labels, largest, normalize_rows
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 SCALE_NEIGHBOUR = 7

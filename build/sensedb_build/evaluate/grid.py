@@ -22,10 +22,10 @@ from sensedb_build.evaluate.scorer import (
     score_members,
 )
 from sensedb_build.induce.settings import Method, Plan, Similarity
+from sensedb_build.run.workers import in_threads
 from sensedb_build.similarity.paper import entailment_weights, similarity, stem_ids
 from sensedb_build.similarity.rated import rated_graph
 from sensedb_build.tables import Bools, Evidence, Ints
-from sensedb_build.workers import in_threads
 
 MAX_CANDIDATES = 2000  # every pair is rated
 

@@ -16,11 +16,11 @@ from sensedb_build.annotate.rater import number_terms
 from sensedb_build.evaluate import ratings_metrics as metrics
 from sensedb_build.evaluate.ratings_data import Judged, read_entailments, read_ratings
 from sensedb_build.evaluate.ratings_metrics import Table, fold_of
-from sensedb_build.evidence import gather_evidence
+from sensedb_build.resources.evidence import gather_evidence
+from sensedb_build.run.workers import in_threads
 from sensedb_build.sources import embed
 from sensedb_build.tables import UNKNOWN, Floats, Ints
-from sensedb_build.train.ratings import fit, gather_examples
-from sensedb_build.workers import in_threads
+from training.ratings import fit, gather_examples
 
 OURS, NO_VECTORS = "sensedb", "sensedb, no embeddings"
 

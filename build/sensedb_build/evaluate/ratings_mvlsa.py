@@ -8,9 +8,9 @@ import numpy as np
 from sensedb_build.annotate.mvlsa import graph_view, mvlsa, reduce_view, translation_views
 from sensedb_build.evaluate.ratings_data import read_simlex
 from sensedb_build.evaluate.ratings_metrics import Measures, Table, spearman
+from sensedb_build.run.workers import in_threads
 from sensedb_build.sources import embed, input_files, read_alignments, read_pairs
 from sensedb_build.tables import Tally
-from sensedb_build.workers import in_threads
 
 _ALIGNMENTS = ("europarl", "moses-de.lex.f2e")
 

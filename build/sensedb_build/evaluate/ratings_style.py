@@ -7,8 +7,8 @@ import numpy as np
 
 from sensedb_build.evaluate.ratings_data import read_complexity_pairs, read_formality_pairs
 from sensedb_build.evaluate.ratings_metrics import Table, fold_of, pairwise_accuracy
-from sensedb_build.lexicon import zipf
-from sensedb_build.train.style import COMPLEXITY, FORMALITY, fit, gather_examples
+from sensedb_build.resources.lexicon import zipf
+from training.style import COMPLEXITY, FORMALITY, fit, gather_examples
 
 
 def evaluate_style(data: Path, folds: int) -> dict[str, Table]:

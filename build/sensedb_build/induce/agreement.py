@@ -10,7 +10,7 @@ import numpy as np
 
 from sensedb_build.cluster.linkage import average_linkage, cut
 from sensedb_build.cluster.memberships import count_labels, largest, normalize_rows, sum_rows
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 # People draw finer lines among words that are all alike, but only so fine.

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from sensedb.labels import EXCLUSION
-from sensedb_build.background import load_background
 from sensedb_build.induce.settings import MAX_CLUSTERED, ClusterSettings
-from sensedb_build.lexicon import load_lexicon
+from sensedb_build.resources.background import load_background
+from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.tables import Bools, Graph, Ints, bounds_of
 
 

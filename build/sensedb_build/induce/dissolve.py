@@ -6,7 +6,7 @@ import numpy as np
 
 from sensedb_build.cluster.memberships import count_labels, largest, sum_rows
 from sensedb_build.induce.agreement import calibrated_memberships, close_gaps
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.similarity.learned_space import SetVectors
 from sensedb_build.tables import Floats, Ints
 

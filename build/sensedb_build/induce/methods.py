@@ -17,7 +17,7 @@ from sensedb_build.induce.agreement import (
 )
 from sensedb_build.induce.dissolve import Tidying, absorb_unclear, absorb_weak, set_apart
 from sensedb_build.induce.trees import Trees
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 SHARPNESS = 3  # a power: the many unlikely pairs would otherwise outweigh the few likely ones

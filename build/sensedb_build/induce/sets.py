@@ -10,16 +10,16 @@ from sensedb.labels import PARTS_OF_SPEECH, parse_pos
 from sensedb.text import normalize
 from sensedb_build.annotate import Rater
 from sensedb_build.cluster.memberships import near_best
-from sensedb_build.evidence import gather_evidence
 from sensedb_build.induce.grouping import Grouping, check_sources
 from sensedb_build.induce.settings import MAX_CLUSTERED, ClusterSettings, Plan
 from sensedb_build.induce.tail import nearest_senses
 from sensedb_build.induce.trees import sum_columns
+from sensedb_build.resources.evidence import gather_evidence
+from sensedb_build.run.workers import in_threads
 from sensedb_build.similarity.rated import rated_graph
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.sources import embed, read_alignments
 from sensedb_build.tables import Bools, Evidence, Floats, Graph, Tally, WordList
-from sensedb_build.workers import in_threads
 
 # In longer lists, near-duplicates and noise split the senses. The rest join their nearest.
 MAX_LEARNED = 150

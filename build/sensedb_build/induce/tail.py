@@ -3,10 +3,10 @@
 import numpy as np
 
 from sensedb_build.cluster.memberships import largest
-from sensedb_build.jit import jit
-from sensedb_build.similarity.learned_space import SetVectors, outsider_vectors, unit
+from sensedb_build.run.jit import jit
+from sensedb_build.similarity.learned_space import SetVectors, outsider_vectors
 from sensedb_build.similarity.stack import MAX_WORDS, Stack
-from sensedb_build.tables import Evidence, Floats, Ints
+from sensedb_build.tables import Evidence, Floats, Ints, unit
 
 PLAIN_SHARE = 0.7  # of the embeddings' cosine, beside that of the vectors in context
 

@@ -7,7 +7,7 @@ from random import Random
 from wordfreq import top_n_list
 
 from sensedb.text import normalize
-from sensedb_build.lexicon import OPEN_CLASSES, load_lexicon
+from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
 
 _FAMILIAR_WORDS = 20_000
 

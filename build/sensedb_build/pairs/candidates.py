@@ -6,12 +6,12 @@ import numpy as np
 
 from sensedb.errors import UsageError
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
-from sensedb_build.lexicon import load_lexicon
 from sensedb_build.pairs.clean import clean
 from sensedb_build.pairs.fold import fold
 from sensedb_build.pairs.pivot import pivot
 from sensedb_build.pairs.rows import join, unscored_pairs
 from sensedb_build.pairs.settings import CandidateSettings
+from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.tables import Graph, Pairs, Tally, Translations
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sensedb.labels import FORWARD, PARTS_OF_SPEECH, RELATIONS, REVERSE
-from sensedb_build.lexicon import Lexicon, load_lexicon
 from sensedb_build.pairs.readings import Readings, read_terms
 from sensedb_build.pairs.rows import without_unused_terms
 from sensedb_build.pairs.tagging import are_related, tag
+from sensedb_build.resources.lexicon import Lexicon, load_lexicon
 from sensedb_build.tables import UNKNOWN, Bools, Graph, Ints, Pairs, Tally
 
 _POS_COUNT = len(PARTS_OF_SPEECH)

@@ -1,12 +1,12 @@
-"""What the file stores so that a lookup needs no lexicon: inflections and an order of entries."""
+"""What the file stores so that a lookup needs no lexicon: the inflections of its words."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from sensedb.labels import PARTS_OF_SPEECH
-from sensedb_build.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
-from sensedb_build.tables import MANY_TERMS, Evidence, Floats, Graph
+from sensedb_build.resources.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
+from sensedb_build.tables import MANY_TERMS, Graph
 
 # Longer phrases are clauses more often than expressions, and nobody looks up their plurals.
 _MAX_INFLECTED_WORDS = 4
@@ -47,15 +47,3 @@ def inflected_forms(graph: Graph) -> Iterator[tuple[str, int, int, str]]:
     for term, pos in np.argwhere(is_used).tolist():
         for tag, form in _inflections(lexicon, graph.terms[term], PARTS_OF_SPEECH[pos]):
             yield form, term, pos, tag
-
-
-def entry_weights(graph: Graph, evidence: Evidence) -> Floats:
-    """How common each entry is among its word's: corpus counts, translations, then paraphrases."""
-    lexicon = load_lexicon()
-    entries = zip(graph.entry_term.tolist(), graph.entry_pos.tolist(), strict=True)
-    uses = [lexicon.uses(graph.terms[term], PARTS_OF_SPEECH[pos]) for term, pos in entries]
-    cells = evidence.forward[graph.entry_term].tocoo()
-    fits = evidence.foreign_pos[cells.col] == graph.entry_pos[cells.row]
-    translations = np.bincount(cells.row[fits], minlength=len(uses))
-    weights = uses + np.log1p(translations) + np.log1p(np.diff(graph.starts)) / 4
-    return np.asarray(weights, np.float32)

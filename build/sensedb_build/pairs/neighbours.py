@@ -4,12 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from sensedb.labels import EXCLUSION
+from sensedb_build.pairs.frequency import entry_zipf
 from sensedb_build.pairs.rows import add_rows, member_entries, rank_in_group
 from sensedb_build.pairs.settings import CandidateSettings
-from sensedb_build.pairs.usage import entry_zipf
-from sensedb_build.tables import UNKNOWN, Evidence, Floats, Graph, Ints
-from sensedb_build.vectors import Vectors
-from sensedb_build.workers import in_threads
+from sensedb_build.run.workers import in_threads
+from sensedb_build.tables import UNKNOWN, Evidence, Floats, Graph, Ints, Vectors
 
 # People seldom reach for a rarer word than this, and every one added is a risk.
 _MIN_ZIPF = 2.7

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensedb_build.lexicon import FUNCTION_WORDS
 from sensedb_build.pairs.rows import rank_in_group, unscored_pairs
+from sensedb_build.resources.lexicon import FUNCTION_WORDS
 from sensedb_build.tables import Floats, Ints, Pairs, Translations
 
 # An alignment this unlikely, either way round, is noise, and would make the product dense.

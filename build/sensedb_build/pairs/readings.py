@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sensedb.labels import PARTS_OF_SPEECH
-from sensedb_build.lexicon import OPEN_CLASSES, Lexicon
+from sensedb_build.resources.lexicon import OPEN_CLASSES, Lexicon
 from sensedb_build.tables import Floats, Ints
 
 _OTHER = PARTS_OF_SPEECH.index("x")

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sensedb.labels import PARTS_OF_SPEECH
-from sensedb_build.lexicon import Lexicon
 from sensedb_build.pairs.readings import Readings
+from sensedb_build.resources.lexicon import Lexicon
 from sensedb_build.tables import UNKNOWN, Bools, Floats, Ints, Pairs
 
 # A second part of speech stands if it is this likely, relative to the first.

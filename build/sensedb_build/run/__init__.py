@@ -1,1 +1,1 @@
-"""What surrounds the stages of a build: its output, checkpoints, cluster, progress and report."""
+"""What the stages run on: kernels, threads, Dask, checkpoints, progress and the output file."""

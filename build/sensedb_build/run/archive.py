@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from sensedb_build import tables
-from sensedb_build.vectors import ComposedVectors
 
 _RECORDS = {
     kind.__name__: kind
@@ -21,7 +20,7 @@ _RECORDS = {
         tables.Clusterings,
         tables.Clusters,
         tables.Memberships,
-        ComposedVectors,
+        tables.ComposedVectors,
     )
 }
 

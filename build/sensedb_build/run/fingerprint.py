@@ -10,7 +10,7 @@ from pathlib import Path
 import sensedb
 import sensedb_build
 from sensedb.errors import InputError
-from sensedb_build.workers import in_threads
+from sensedb_build.run.workers import in_threads
 
 _LIBRARIES = "gensim nltk numba numpy onnxruntime scikit-learn scipy tokenizers wordfreq"
 

@@ -12,7 +12,7 @@ from joblib import Parallel, delayed, parallel_config
 
 from sensedb.errors import Error
 from sensedb_build.run.fingerprint import code_fingerprint
-from sensedb_build.workers import limit_cores
+from sensedb_build.run.workers import limit_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from sensedb_build.background import Background, load_background
-from sensedb_build.jit import jit
+from sensedb_build.resources.background import Background, load_background
+from sensedb_build.run.jit import jit
 from sensedb_build.similarity.stack import Stack
-from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
+from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints, unit
 
 SPACE_FILE = Path(__file__).parents[1] / "data" / "sense_space.npz"
 
@@ -93,12 +93,6 @@ def set_vectors(evidence: Evidence, stack: Stack) -> SetVectors:
 def outsider_vectors(evidence: Evidence, stack: Stack, bounds: Ints, words: Ints) -> Floats:
     """(words, d): set `s` is the context of `words[bounds[s]:bounds[s + 1]]`, not among it."""
     return _read(evidence, stack, bounds, words, are_members=False)
-
-
-def unit(vectors: Floats) -> Floats:
-    """Scale the last axis to length 1, in place. Zeros stay zeros."""
-    vectors /= np.sqrt(np.vecdot(vectors, vectors) + np.float32(1e-12))[..., None]
-    return vectors
 
 
 def _read(

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 

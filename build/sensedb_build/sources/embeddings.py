@@ -10,8 +10,7 @@ from scipy.sparse import csr_array, diags_array
 from sensedb.errors import InputError
 from sensedb_build.sources.vector_files import read_vectors
 from sensedb_build.sources.vocabulary import Numbering
-from sensedb_build.tables import Floats
-from sensedb_build.vectors import ComposedVectors, Vectors
+from sensedb_build.tables import ComposedVectors, Floats, Vectors
 
 # Past this many terms, the encoder sees single words only, and a phrase is the mean of its words.
 ENCODER_BUDGET = 200_000
@@ -37,7 +36,7 @@ def term_vectors(
         return _from_file(terms, embeddings), False
 
     # onnxruntime is slow to load, and a vector file does not need it.
-    from sensedb.encoder import DEFAULT_DIGEST, DEFAULT_ENCODER, Encoder
+    from sensedb_build.sources.encoder import DEFAULT_DIGEST, DEFAULT_ENCODER, Encoder
     from sensedb_build.sources.vector_cache import encode_cached
 
     source = embeddings or encoder or DEFAULT_ENCODER

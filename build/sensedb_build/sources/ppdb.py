@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from sensedb_build.run.workers import in_threads
 from sensedb_build.sources import ppdb_scanner as scanner
 from sensedb_build.sources.lines import BYTE_ORDER_MARK, Block, OnBadLine, excerpt, line_error
 from sensedb_build.sources.records import MAX_SCORE, RECORD, Records
 from sensedb_build.sources.spans import SpanCache
 from sensedb_build.sources.vocabulary import PROBLEMS, Vocabulary, pos_of_ppdb_tag, relation_index
 from sensedb_build.tables import UNKNOWN, Tally
-from sensedb_build.workers import in_threads
 
 # A tag is implausible when a side bears it less than once in 50 times. Both sides are judged,
 # since a row also stands for its mirror image.

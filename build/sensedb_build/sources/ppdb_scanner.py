@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.sources.lines import count_lines
 from sensedb_build.tables import Ints
 

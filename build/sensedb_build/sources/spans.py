@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from sensedb_build.jit import jit
+from sensedb_build.run.jit import jit
 from sensedb_build.tables import Ints
 
 Hashes = NDArray[np.uint64]

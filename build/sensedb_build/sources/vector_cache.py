@@ -7,10 +7,10 @@ from contextlib import closing
 
 import numpy as np
 
-from sensedb.encoder import Encoder
 from sensedb.errors import InputError
+from sensedb_build.run.workers import in_threads
+from sensedb_build.sources.encoder import Encoder
 from sensedb_build.tables import Floats
-from sensedb_build.workers import in_threads
 
 CACHE_VARIABLE = "SENSEDB_VECTOR_CACHE"
 

@@ -1,0 +1,1 @@
+"""The builder's commands. pyproject.toml adds them to `sensedb` as entry points."""

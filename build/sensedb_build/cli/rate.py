@@ -1,0 +1,53 @@
+"""`sensedb rate`: PPDB 2.0's annotations for a list of pairs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sensedb.cli.options import Json
+from sensedb.cli.output import print_json, printable
+
+Embeddings = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="Word vectors, or a folder with an ONNX encoder, in place of the default encoder.",
+    ),
+]
+
+
+def rate(
+    pairs: Annotated[
+        Path,
+        typer.Argument(metavar="PAIRS", help="phrase<TAB>paraphrase lines; - for standard input."),
+    ],
+    embeddings: Embeddings = None,
+    json: Json = False,
+) -> None:
+    """Score pairs from 1 to 5, name their relation, and give the paraphrase's style.
+
+    Prints a header, then a tab-separated line for each pair, in order. With --json, each pair
+    also has the probability of every relation.
+
+    Example: printf 'hot\\tcold\\nbuy\\tpurchase\\n' | sensedb rate -
+    """
+    from sensedb_build.annotate.listed import Rated, rate_file
+    from sensedb_build.run.workers import limit_cores
+
+    with limit_cores(None):
+        results = rate_file(pairs, embeddings)
+    if not json:
+        print(*Rated._fields[:-1], sep="\t")
+    for result in results:
+        if json:
+            print_json(result)
+        else:
+            print("\t".join(_cell(value) for value in result[:-1]))
+
+
+def _cell(value: object) -> str:
+    """A tab or a line break inside a quoted cell would shift the columns after it."""
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return printable(" ".join(str(value).replace("\t", " ").splitlines()))

@@ -1,0 +1,1 @@
+"""What ships with the builder: the lexicon, morphology, word vectors and word lists."""

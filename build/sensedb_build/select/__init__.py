@@ -1,0 +1,1 @@
+"""Choosing among the annotated pairs: rescoring them, and pruning what is unwanted."""

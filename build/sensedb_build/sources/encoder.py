@@ -1,0 +1,112 @@
+"""Transformer encoders in ONNX form: finding one, loading it, and turning texts into vectors."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
+
+from sensedb.errors import InputError
+from sensedb.runtime import fetch, open_session
+
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_DIGEST = "759c3cd2b7fe7e93"
+MAX_TOKENS = 128
+
+Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+
+_BATCH_TOKENS = 1024
+_FOLDER_LAYOUT = "tokenizer.json, and model.onnx or onnx/model.onnx"
+_OFFLINE_ADVICE = (
+    "To work offline, give --embeddings a file of word vectors or a folder that holds "
+    f"{_FOLDER_LAYOUT}; or set HF_HOME to a copy of a Hugging Face cache that has the model"
+)
+
+
+class Encoder:
+    """A model and its tokenizer, from a folder or by name from huggingface.co.
+
+    A `Path` is always a folder. A name is downloaded once; after that no network is used.
+    `threads=0` uses every core.
+    """
+
+    def __init__(self, name_or_folder: str | Path = DEFAULT_ENCODER, *, threads: int = 0) -> None:
+        self.model_file, tokenizer_file = model_files(name_or_folder)
+        try:
+            self.tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
+            self._session = open_session(self.model_file, threads)
+            self._input_names = [node.name for node in self._session.get_inputs()]
+            self.dimensions: int = self._pool([self.tokenize("a").ids]).shape[1]
+        except Exception as error:  # Neither library has a base class for its errors.
+            raise InputError(f"{name_or_folder}: not a usable ONNX encoder ({error})") from error
+
+    @cached_property
+    def digest(self) -> str:
+        """What identifies the model, wherever its file lies."""
+        with self.model_file.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+    def tokenize(self, text: str) -> Any:
+        """The text's encoding, unpadded and cut at `MAX_TOKENS`."""
+        return self.tokenizer.encode(
+            text, encode_special_tokens=True, padding=None, truncation=Truncation(MAX_TOKENS)
+        )
+
+    def run(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The model's first output for unpadded token ids (texts, tokens)."""
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        outputs = self._session.run(None, {name: inputs[name] for name in self._input_names})
+        return np.asarray(outputs[0], dtype=np.float32)
+
+    def encode(self, texts: Sequence[str], spread: Spread = map) -> NDArray[np.float32]:
+        """One unit vector for each text: the mean of its tokens' states.
+
+        `spread` is `map`, or its like that runs the batches on several threads.
+        """
+        tokens = [self.tokenize(text).ids for text in texts]
+        batches = list(_batches(tokens))
+        pooled = spread(self._pool, ([tokens[row] for row in batch] for batch in batches))
+        vectors = np.zeros((len(texts), self.dimensions), dtype=np.float32)
+        for batch, batch_vectors in zip(batches, pooled, strict=True):
+            vectors[batch] = batch_vectors
+        return vectors
+
+    def _pool(self, tokens: list[list[int]]) -> NDArray[np.float32]:
+        pooled: NDArray[np.float32] = self.run(np.array(tokens, dtype=np.int64)).mean(axis=1)
+        pooled /= np.linalg.norm(pooled, axis=1, keepdims=True)
+        return pooled
+
+
+def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
+    """Rows of one length. They need no padding, so a text's vector never depends on its batch."""
+    by_length = defaultdict(list)
+    for row, ids in enumerate(tokens):
+        by_length[len(ids)].append(row)
+    for length, rows in by_length.items():
+        step = _BATCH_TOKENS // length
+        for start in range(0, len(rows), step):
+            yield rows[start : start + step]
+
+
+def model_files(name_or_folder: str | Path) -> tuple[Path, Path]:
+    """The files of the model and of its tokenizer, downloaded if need be."""
+    folder = Path(name_or_folder)
+    if isinstance(name_or_folder, str) and not folder.is_dir():
+        return (
+            fetch(name_or_folder, "onnx/model.onnx", _OFFLINE_ADVICE),
+            fetch(name_or_folder, "tokenizer.json", _OFFLINE_ADVICE),
+        )
+    tokenizer = folder / "tokenizer.json"
+    for model in (folder / "model.onnx", folder / "onnx" / "model.onnx"):
+        if model.is_file() and tokenizer.is_file():
+            return model, tokenizer
+    raise InputError(f"{folder}: expected a folder that holds {_FOLDER_LAYOUT}")

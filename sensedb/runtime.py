@@ -1,0 +1,35 @@
+"""Downloading a pretrained model, and running it. The builder's encoder uses this too."""
+
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+from sensedb.errors import InputError
+
+_CONNECT_SECONDS = 8
+
+
+def open_session(model: Path | bytes, threads: int = 0) -> Any:
+    """An ONNX model, ready to run on the CPU. `threads=0` uses every core."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def fetch(name: str, file: str, advice: str) -> Path:
+    """One file of a model on huggingface.co. `advice` tells a user without a network what to do."""
+    import huggingface_hub as hub  # Slow to import, and a folder does not need it.
+
+    try:
+        cached = hub.try_to_load_from_cache(name, file)
+        if isinstance(cached, str):
+            return Path(cached)
+        # The download retries for minutes when there is no network; this fails in seconds.
+        hub.get_hf_file_metadata(hub.hf_hub_url(name, file), timeout=_CONNECT_SECONDS)
+        return Path(hub.hf_hub_download(name, file))
+    except Exception as error:  # The hub passes on the errors of its HTTP client.
+        cause = str(error).partition("\n")[0] or type(error).__name__
+        raise InputError(f"cannot download {name} ({cause}). {advice}") from error
