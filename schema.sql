@@ -1,9 +1,5 @@
--- The schema of a sensedb file. The views at the end are the public interface; the tables are laid
--- out for size and speed, and may change with the format version (PRAGMA user_version).
---
--- A "packed" column is a list of small integers, one character each, as a row for each would
--- triple the file. Item i, from 0, is `unicode(substr(column, i + 1)) - 32`.
--- A "shortfall" is 1 less a membership, in hundredths: the usual one, 0, then takes one byte.
+-- A sensedb file, format 2 (PRAGMA user_version). The views at the end are the public interface.
+-- The tables may change with the format.
 
 CREATE TABLE metadata (
     key   TEXT PRIMARY KEY,
@@ -17,211 +13,178 @@ CREATE TABLE sources (
     credit   TEXT
 );
 
--- Every word and phrase, in its normalised spelling.
-CREATE TABLE terms (
+CREATE TABLE terms (  -- every word and phrase, in lower case
     id         INTEGER PRIMARY KEY,
     text       TEXT NOT NULL,
-    formality  INTEGER,  -- in hundredths
-    complexity INTEGER   -- in hundredths
+    formality  REAL,  -- from 0 to 1
+    complexity REAL,  -- from 0 to 1
+    frequency  REAL   -- on the Zipf scale: 3 is once in a million words
 );
+CREATE UNIQUE INDEX terms_by_text ON terms (text);
 
--- A term with a part of speech. The row repeats all that its default senses need, so that
--- a lookup reads nothing else.
-CREATE TABLE entries (
-    id          INTEGER PRIMARY KEY,  -- 5 * term + the place of pos in n, v, a, r, x
-    first_pair  INTEGER NOT NULL,
-    pair_count  INTEGER NOT NULL,
-    word        TEXT NOT NULL,
-    pos         TEXT NOT NULL,
-    -- The default clustering. An entry that has only exclusions has none, and k is 0.
-    method      TEXT,
-    level       INTEGER,
-    k           INTEGER NOT NULL,
-    -- One item for each sense:
-    labels      TEXT NOT NULL,  -- packed, three items; places in the lists below from 1, or 0
-    ends        TEXT NOT NULL,  -- packed; where its members end in the lists below
-    weights     TEXT NOT NULL,  -- packed, in ten-thousandths
-    parents     TEXT NOT NULL,  -- packed; empty for a clustering with no level above it
-    -- One item for each member of each sense, best first:
-    texts       TEXT NOT NULL,  -- joined by tabs
-    scores      TEXT NOT NULL,  -- packed, in hundredths; empty if that would lose anything
-    long_scores TEXT NOT NULL,  -- in that case, the scores as decimals, joined by tabs
-    shortfalls  TEXT NOT NULL,  -- packed
-    relations   TEXT NOT NULL,  -- packed; a place in sensedb.labels.RELATIONS, or 6 if unknown
-    ranks       TEXT NOT NULL   -- packed; its pair is first_pair + rank
+CREATE TABLE entries (  -- a term with a part of speech
+    id         INTEGER PRIMARY KEY,
+    word       TEXT NOT NULL REFERENCES terms (text),
+    pos        TEXT NOT NULL,     -- n, v, a, r or x
+    uses       INTEGER,           -- how common it is: a smoothed count in a tagged corpus
+    pair_count INTEGER NOT NULL,  -- 0 for a word that is only a paraphrase of others
+    -- Which of its clusterings is the default:
+    level      INTEGER,           -- of the HGFC tree; NULL for a spectral clustering
+    k          INTEGER NOT NULL   -- the number of senses; 0 if it has none
 );
-CREATE INDEX entries_by_word ON entries (word);
+CREATE UNIQUE INDEX entries_by_word ON entries (word, pos);
 
--- An entry's paraphrases, in a run of ids: best first, with exclusions last.
-CREATE TABLE pairs (
-    id    INTEGER PRIMARY KEY,
-    term  INTEGER NOT NULL REFERENCES terms,
-    score INTEGER NOT NULL,  -- in hundred-thousandths
-    kind  INTEGER NOT NULL REFERENCES kinds,
-    sense INTEGER            -- the nearest default sense, from 0; NULL for an exclusion
-);
-
--- What many pairs have in common.
-CREATE TABLE kinds (
-    id                 INTEGER PRIMARY KEY,
-    relation           TEXT,
-    source             TEXT,
-    predicted_score    INTEGER NOT NULL,  -- 1 if a model gave it, 0 if the input did
-    predicted_relation INTEGER NOT NULL
-);
-
--- An entry's HGFC tree, or one of its spectral clusterings as a tree of one level.
--- Only the leaves' memberships and weights are stored: a cluster has the sum of its leaves'.
-CREATE TABLE trees (
-    id         INTEGER PRIMARY KEY,  -- 64 * entry + its number within the entry
-    spectral   INTEGER NOT NULL,     -- 0 for HGFC
-    sizes      TEXT NOT NULL,  -- packed; the number of clusters at each level, finest first
-    ancestors  TEXT NOT NULL,  -- packed; for each level, each leaf's cluster
-    weights    TEXT NOT NULL,  -- packed; for each leaf, in ten-thousandths
-    -- One item for each membership, in order of rank:
-    ranks      TEXT NOT NULL,  -- packed
-    leaves     TEXT NOT NULL,  -- packed
-    shortfalls TEXT NOT NULL   -- packed
-);
-
--- The entries that a spelling stands for, in the order a lookup gives them. For substitution,
--- the inflections of a term that is only a paraphrase are here too, under the id it would have.
-CREATE TABLE spellings (
+CREATE TABLE spellings (  -- each entry's own spelling, and its inflections
     form         TEXT NOT NULL,
-    position     INTEGER NOT NULL,
-    entry        INTEGER NOT NULL,
-    tags         TEXT NOT NULL,  -- the inflections that are best spelled so: 'VBD VBN'
-    variant_tags TEXT NOT NULL,  -- those that may also be spelled so
+    position     INTEGER NOT NULL,  -- the order in which a lookup gives a form's entries
+    entry        INTEGER NOT NULL REFERENCES entries,
+    tags         TEXT NOT NULL,     -- the inflections that are best spelled so: 'VBD VBN'
+    variant_tags TEXT NOT NULL,     -- those that may also be spelled so
     PRIMARY KEY (form, position)
 ) WITHOUT ROWID;
 CREATE INDEX spellings_by_entry ON spellings (entry);
 
--- What sensedb.substitution ranks with; without them it goes by score alone. `vectors` has one row,
--- a NumPy .npz archive that is read whole. An entry has a few bytes of cues for each of its pairs.
-CREATE TABLE vectors (arrays BLOB NOT NULL);
-CREATE TABLE cues (entry INTEGER PRIMARY KEY REFERENCES entries, cues BLOB NOT NULL);
+CREATE TABLE kinds (  -- what many pairs have in common
+    id                 INTEGER PRIMARY KEY,
+    relation           TEXT,
+    source             TEXT,
+    usage              TEXT,              -- of the paraphrase: 'informal uk'
+    predicted_score    INTEGER NOT NULL,  -- 1 if a model gave it, 0 if the input did
+    predicted_relation INTEGER NOT NULL
+);
 
--- 0, 1, 2 and so on, for the views to walk packed columns with.
-CREATE TABLE counting (n INTEGER PRIMARY KEY);
+CREATE TABLE pairs (  -- an entry's paraphrases
+    entry INTEGER NOT NULL REFERENCES entries,
+    rank  INTEGER NOT NULL,  -- from 0: best first, with exclusions last
+    term  INTEGER NOT NULL REFERENCES terms,
+    score INTEGER NOT NULL,  -- in hundred-thousandths
+    kind  INTEGER NOT NULL REFERENCES kinds,
+    sense INTEGER,           -- the nearest default sense; NULL for an exclusion
+    PRIMARY KEY (entry, rank),
+    FOREIGN KEY (entry, sense) REFERENCES default_senses
+) WITHOUT ROWID;
+CREATE INDEX pairs_by_term ON pairs (term);
 
--- CROSS JOIN fixes the order of a view's loops: the entry first, and then what it owns.
+CREATE TABLE default_senses (  -- the senses that a lookup gives
+    entry        INTEGER NOT NULL REFERENCES entries,
+    number       INTEGER NOT NULL,  -- from 0, the heaviest first
+    id           TEXT NOT NULL REFERENCES clusters,  -- 'bug.n.01'
+    label        TEXT NOT NULL,     -- a few telling members
+    weight       REAL NOT NULL,     -- its share of the entry
+    parent       TEXT REFERENCES clusters,
+    member_count INTEGER NOT NULL,
+    origin       TEXT NOT NULL,     -- 'given' by a sense sheet, or 'induced'
+    definition   TEXT,
+    example      TEXT,
+    topics       TEXT,              -- words that tend to occur near it: 'ship, boat'
+    usage        TEXT,              -- 'informal uk'
+    synsets      TEXT,              -- WordNet 3.0's that match it, best first: '08420278-n'
+    PRIMARY KEY (entry, number)
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX default_senses_by_id ON default_senses (id);
+
+CREATE TABLE default_members (  -- their members
+    entry      INTEGER NOT NULL,
+    sense      INTEGER NOT NULL,
+    place      INTEGER NOT NULL,  -- from 0, by falling membership times score
+    rank       INTEGER NOT NULL,  -- of its pair
+    text       TEXT NOT NULL,     -- this and the score repeat the pair's, to spare a lookup two joins
+    score      INTEGER NOT NULL,
+    membership REAL NOT NULL,     -- p(sense | member)
+    kind       INTEGER NOT NULL REFERENCES kinds,  -- in this sense
+    PRIMARY KEY (entry, sense, place),
+    FOREIGN KEY (entry, sense) REFERENCES default_senses,
+    FOREIGN KEY (entry, rank) REFERENCES pairs
+) WITHOUT ROWID;
+
+CREATE TABLE opposites (  -- the exclusions that belong to one sense
+    entry INTEGER NOT NULL,
+    sense INTEGER NOT NULL,
+    place INTEGER NOT NULL,  -- from 0
+    term  INTEGER NOT NULL REFERENCES terms,
+    PRIMARY KEY (entry, sense, place),
+    FOREIGN KEY (entry, sense) REFERENCES default_senses
+) WITHOUT ROWID;
+
+CREATE TABLE clusters (  -- every sense of every HGFC level and spectral clustering
+    -- An entry's ids all start alike, so they are one range of this key.
+    id         TEXT PRIMARY KEY,  -- 'bug.n.01', 'bug.n.hgfc0.03' or 'bug.n.spectral5.02'
+    entry      INTEGER NOT NULL REFERENCES entries,
+    level      INTEGER,           -- of the HGFC tree, 0 the finest; NULL for a spectral clustering
+    k          INTEGER NOT NULL,  -- the number of clusters in its clustering
+    weight     REAL NOT NULL,
+    parent     TEXT REFERENCES clusters,
+    -- Its members are those of this run of the entry's leaves, with their memberships summed.
+    first_leaf INTEGER NOT NULL,
+    last_leaf  INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE leaf_members (  -- a leaf is a cluster that no level divides further
+    entry      INTEGER NOT NULL,
+    rank       INTEGER NOT NULL,  -- of the member's pair
+    leaf       INTEGER NOT NULL,  -- from 0 within the entry
+    membership REAL NOT NULL,
+    PRIMARY KEY (entry, rank, leaf),
+    FOREIGN KEY (entry, rank) REFERENCES pairs
+) WITHOUT ROWID;
+
+CREATE VIEW senses AS
+SELECT e.word, e.pos, s.id AS sense, s.label, s.definition, s.example, s.usage, s.weight, s.origin
+FROM entries AS e
+JOIN default_senses AS s ON s.entry = e.id;
 
 CREATE VIEW sense_members AS
 SELECT
-    e.word,
-    e.pos,
-    printf('%s.%s.%02d', replace(e.word, ' ', '_'), e.pos, s.n + 1) AS sense,
-    (
-        SELECT group_concat(lt.text, ', ')
-        FROM counting AS l
-        CROSS JOIN pairs AS lp ON lp.id = e.first_pair - 32
-            + unicode(substr(e.ranks, nullif(unicode(substr(e.labels, l.n + 1)) - 32, 0)))
-        CROSS JOIN terms AS lt ON lt.id = lp.term
-        WHERE l.n BETWEEN 3 * s.n AND 3 * s.n + 2
-    ) AS label,
-    t.text AS member,
-    m.n - unicode(substr(' ' || e.ends, s.n + 1)) + 33 AS rank,
-    (132 - unicode(substr(e.shortfalls, m.n + 1))) / 100.0 AS membership,
-    p.score / 100000.0 AS score
+    e.word, e.pos, s.id AS sense, s.label, t.text AS member, m.place + 1 AS rank, m.membership,
+    m.score / 100000.0 AS score, s.weight, k.relation
 FROM entries AS e
-CROSS JOIN counting AS s ON s.n < e.k
-CROSS JOIN counting AS m
-    ON m.n >= unicode(substr(' ' || e.ends, s.n + 1)) - 32
-    AND m.n < unicode(substr(e.ends, s.n + 1)) - 32
-CROSS JOIN pairs AS p ON p.id = e.first_pair + unicode(substr(e.ranks, m.n + 1)) - 32
-CROSS JOIN terms AS t ON t.id = p.term;
+JOIN default_senses AS s ON s.entry = e.id
+JOIN default_members AS m ON m.entry = s.entry AND m.sense = s.number
+JOIN pairs AS p ON p.entry = m.entry AND p.rank = m.rank
+JOIN terms AS t ON t.id = p.term
+JOIN kinds AS k ON k.id = m.kind;
 
 CREATE VIEW cluster_members AS
 SELECT
-    word,
-    pos,
-    method,
-    level,
-    k,
-    is_default,
-    printf('%s%s%02d', stem, iif(is_default, '', method || coalesce(level, k) || '.'), number + 1)
-        AS cluster,
-    iif(above IS NULL, NULL, printf(
-        '%s%s%02d', stem, iif(default_above, '', method || (level + 1) || '.'), above + 1
-    )) AS parent,
-    member,
-    share / 100.0 AS membership
-FROM (
-    SELECT
-        *,
-        method = default_method AND k = default_k AND level IS default_level AS is_default,
-        level + 1 IS default_level AS default_above,
-        -- A member's leaves within one cluster add up, in the row of the first of them.
-        (
-            SELECT iif(min(j.n) = item, sum(132 - unicode(substr(shortfalls, j.n + 1))), NULL)
-            FROM counting AS j
-            WHERE j.n >= instr(ranks, packed_rank) - 1
-                AND j.n < instr(ranks, packed_rank) - 1
-                    + length(ranks) - length(replace(ranks, packed_rank, ''))
-                AND unicode(substr(ancestors, level_start + unicode(substr(leaves, j.n + 1)) - 31))
-                    = number + 32
-        ) AS share
-    FROM (
-        SELECT
-            e.word,
-            e.pos,
-            replace(e.word, ' ', '_') || '.' || e.pos || '.' AS stem,
-            e.method AS default_method,
-            e.level AS default_level,
-            e.k AS default_k,
-            iif(c.spectral, 'spectral', 'hgfc') AS method,
-            iif(c.spectral, NULL, l.n) AS level,
-            unicode(substr(c.sizes, l.n + 1)) - 32 AS k,
-            c.ancestors,
-            c.ranks,
-            c.leaves,
-            c.shortfalls,
-            l.n * length(c.weights) AS level_start,
-            i.n AS item,
-            substr(c.ranks, i.n + 1, 1) AS packed_rank,
-            unicode(substr(
-                c.ancestors, l.n * length(c.weights) + unicode(substr(c.leaves, i.n + 1)) - 31
-            )) - 32 AS number,
-            unicode(substr(
-                c.ancestors, (l.n + 1) * length(c.weights) + unicode(substr(c.leaves, i.n + 1)) - 31
-            )) - 32 AS above,
-            t.text AS member
-        FROM entries AS e
-        CROSS JOIN trees AS c ON c.id BETWEEN 64 * e.id AND 64 * e.id + 63
-        CROSS JOIN counting AS i ON i.n < length(c.ranks)
-        CROSS JOIN pairs AS p ON p.id = e.first_pair + unicode(substr(c.ranks, i.n + 1)) - 32
-        CROSS JOIN terms AS t ON t.id = p.term
-        CROSS JOIN counting AS l ON l.n < length(c.sizes)
-    )
-)
-WHERE share IS NOT NULL;
+    e.word, e.pos, CASE WHEN c.level IS NULL THEN 'spectral' ELSE 'hgfc' END AS method,
+    c.level, c.k, c.level IS e.level AND c.k = e.k AS is_default, c.id AS cluster, c.parent,
+    t.text AS member,
+    (
+        SELECT round(sum(o.membership), 2) FROM leaf_members AS o
+        WHERE o.entry = m.entry AND o.rank = m.rank AND o.leaf BETWEEN m.leaf AND c.last_leaf
+    ) AS membership
+FROM entries AS e
+JOIN clusters AS c ON c.entry = e.id
+    AND c.id > replace(e.word, ' ', '_') || '.' || e.pos || '.'
+    AND c.id < replace(e.word, ' ', '_') || '.' || e.pos || '/'  -- the character after '.'
+JOIN leaf_members AS m ON m.entry = e.id AND m.leaf BETWEEN c.first_leaf AND c.last_leaf
+JOIN pairs AS p ON p.entry = m.entry AND p.rank = m.rank
+JOIN terms AS t ON t.id = p.term
+-- A member of several of the cluster's leaves gets one row: that of the first.
+WHERE m.membership = 1 OR NOT EXISTS (
+    SELECT 1 FROM leaf_members AS o
+    WHERE o.entry = m.entry AND o.rank = m.rank AND o.leaf >= c.first_leaf AND o.leaf < m.leaf
+);
 
 CREATE VIEW paraphrases AS
 SELECT
-    e.word,
-    e.pos,
-    t.text AS paraphrase,
-    iif(p.sense IS NULL, NULL, printf('%s.%s.%02d', replace(e.word, ' ', '_'), e.pos, p.sense + 1))
-        AS sense,
-    p.score / 100000.0 AS score,
-    k.relation,
-    t.formality / 100.0 AS formality,
-    t.complexity / 100.0 AS complexity,
-    k.source
+    e.word, e.pos, t.text AS paraphrase, s.id AS sense, p.score / 100000.0 AS score, k.relation,
+    t.formality, t.complexity, k.source
 FROM entries AS e
-CROSS JOIN pairs AS p ON p.id >= e.first_pair AND p.id < e.first_pair + e.pair_count
-CROSS JOIN terms AS t ON t.id = p.term
-CROSS JOIN kinds AS k ON k.id = p.kind;
+JOIN pairs AS p ON p.entry = e.id
+JOIN terms AS t ON t.id = p.term
+JOIN kinds AS k ON k.id = p.kind
+LEFT JOIN default_senses AS s ON s.entry = p.entry AND s.number = p.sense;
 
--- Which scores and relations a model gave, where the input had none.
-CREATE VIEW predictions AS
+CREATE VIEW predictions AS  -- which scores and relations a model gave, where the input had none
 SELECT e.word, e.pos, t.text AS paraphrase, k.predicted_score, k.predicted_relation
 FROM entries AS e
-CROSS JOIN pairs AS p ON p.id >= e.first_pair AND p.id < e.first_pair + e.pair_count
-CROSS JOIN terms AS t ON t.id = p.term
-CROSS JOIN kinds AS k ON k.id = p.kind;
+JOIN pairs AS p ON p.entry = e.id
+JOIN terms AS t ON t.id = p.term
+JOIN kinds AS k ON k.id = p.kind;
 
 CREATE VIEW forms AS
 SELECT s.form, e.word, e.pos
 FROM spellings AS s
-JOIN entries AS e ON e.id = s.entry;
+JOIN entries AS e ON e.id = s.entry
+WHERE e.pair_count > 0;

@@ -3,82 +3,73 @@
 from __future__ import annotations
 
 from sensedb import queries
-from sensedb.ids import sense_id
-from sensedb.members import label_places, strength
-from sensedb.packing import SHARE_UNITS, WEIGHT_UNITS
+from sensedb.default_senses import default_senses, member_kinds
+from sensedb.ids import clustering_name
+from sensedb.members import label_of, strength
+from sensedb.units import SHARE_UNITS
 from sensedb.values import Member, Sense, Tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sensedb.connection import Connection
-    from sensedb.queries import EntryRow, PairRow, TreeRow
+    from sensedb.queries import ClusterRow, EntryRow
+
+    Leaves = dict[int, list[tuple[int, Member]]]  # each leaf's members, with their ranks
+
+_new = tuple.__new__  # Skips a named tuple's own constructor, which is Python and twice as slow.
 
 
 class Clustering:
     """One level of an entry's HGFC tree, or one of its spectral clusterings."""
 
-    def __init__(self, entry: EntryRow, tree: TreeRow, depth: int) -> None:
-        self.entry, self.tree, self.depth = entry, tree, depth
-        self.method = tree.method
-        self.k = tree.sizes[depth]
-        self.level = depth if tree.method == "hgfc" else None
-        self.name = f"{self.method}{self.k if self.level is None else self.level}"
-        self.is_default = (self.method, self.level, self.k) == (entry.method, entry.level, entry.k)
+    def __init__(self, entry: EntryRow, clusters: list[ClusterRow]) -> None:
+        self.entry, self.clusters = entry, clusters
+        self.level, self.k = clusters[0].level, clusters[0].k
+        self.method = "spectral" if self.level is None else "hgfc"
+        self.name = clustering_name(self.level, self.k)
+        self.is_default = (self.level, self.k) == (entry.level, entry.k)
 
-    def id_of(self, number: int) -> str:
-        """The id of one of its senses."""
-        name = "" if self.is_default else self.name
-        return sense_id(self.entry.word, self.entry.pos, number, name)
+    def senses(self, connection: Connection, leaves: Leaves | None = None) -> list[Sense]:
+        """Its senses. The levels of one tree can share their `leaves`."""
+        if self.is_default:  # Only these have definitions.
+            return list(default_senses(connection, self.entry.word, self.entry.pos, True))
+        leaves = leaves or self.read_leaves(connection)
+        return [self._sense(cluster, leaves) for cluster in self.clusters]
 
-    def cluster_of_leaf(self) -> list[int]:
-        """The number of the sense that holds each of the tree's leaves."""
-        leaves = self.tree.sizes[0]
-        return self.tree.ancestors[self.depth * leaves : (self.depth + 1) * leaves]
+    def read_leaves(self, connection: Connection) -> Leaves:
+        first = min([cluster.first_leaf for cluster in self.clusters])
+        last = max([cluster.last_leaf for cluster in self.clusters])
+        rows = queries.leaf_members(connection, self.entry, first, last)
+        kinds = member_kinds(connection)
+        leaves: Leaves = {leaf: [] for leaf in range(first, last + 1)}
+        for leaf, rank, membership, text, score, kind in rows:
+            leaves[leaf].append((rank, _new(Member, (text, membership, score, *kinds[kind]))))
+        return leaves
 
-    def senses(self, pairs: list[PairRow]) -> list[Sense]:
-        """Its senses, given the entry's paraphrases by rank."""
-        tree, cluster_of = self.tree, self.cluster_of_leaf()
-        weights = [0] * self.k
-        for cluster, weight in zip(cluster_of, tree.weights, strict=True):
-            weights[cluster] += weight
-        shares: list[dict[int, int]] = [{} for _ in weights]
-        for rank, leaf, shortfall in zip(tree.ranks, tree.leaves, tree.shortfalls, strict=True):
-            by_rank = shares[cluster_of[leaf]]
-            by_rank[rank] = by_rank.get(rank, 0) + SHARE_UNITS - shortfall
-        parents = self._parents()
-        return [self._sense(n, weights[n], parents.get(n), shares[n], pairs) for n in range(self.k)]
-
-    def _parents(self) -> dict[int, str]:
-        if self.depth + 1 == len(self.tree.sizes):
-            return {}
-        above = Clustering(self.entry, self.tree, self.depth + 1)
-        numbers = dict(zip(self.cluster_of_leaf(), above.cluster_of_leaf(), strict=True))
-        return {child: above.id_of(parent) for child, parent in numbers.items()}
-
-    def _sense(
-        self,
-        number: int,
-        weight: int,
-        parent: str | None,
-        shares: dict[int, int],
-        pairs: list[PairRow],
-    ) -> Sense:
-        ranks = sorted(shares, key=lambda rank: -strength(shares[rank], pairs[rank].score))
-        members = tuple(
-            Member(pairs[r].text, shares[r] / SHARE_UNITS, pairs[r].score, pairs[r].relation)
-            for r in ranks
-        )
-        word, pos = self.entry.word, self.entry.pos
-        texts = [member.text for member in members]
-        label = ", ".join([texts[i] for i in label_places(word, texts, [shares[r] for r in ranks])])
-        place = self.method, self.level, self.k, parent
-        return Sense(self.id_of(number), word, pos, label, weight / WEIGHT_UNITS, *place, members)
+    def _sense(self, cluster: ClusterRow, leaves: Leaves) -> Sense:
+        by_rank: dict[int, Member] = {}
+        for leaf in range(cluster.first_leaf, cluster.last_leaf + 1):
+            for rank, member in leaves[leaf]:
+                if rank in by_rank:
+                    total = round(by_rank[rank].membership + member.membership, 2)
+                    member = member._replace(membership=total)
+                by_rank[rank] = member
+        ranked = [(-strength(round(m[1] * SHARE_UNITS), m[2]), r, m) for r, m in by_rank.items()]
+        members = tuple([member for _, _, member in sorted(ranked)])
+        word = self.entry.word
+        label = label_of(word, [m[0] for m in members], [m[1] for m in members])
+        place = self.method, self.level, self.k, cluster.parent
+        return Sense(cluster.id, word, self.entry.pos, label, cluster.weight, *place, members)
 
 
 def clusterings(connection: Connection, entry: EntryRow) -> list[Clustering]:
     """An entry's HGFC levels, finest first, and then its spectral clusterings."""
-    trees = queries.trees(connection, entry)
-    return [Clustering(entry, tree, depth) for tree in trees for depth in range(len(tree.sizes))]
+    groups: dict[tuple[bool, int], list[ClusterRow]] = {}
+    for row in queries.clusters(connection, entry):
+        groups.setdefault((True, row.k) if row.level is None else (False, row.level), []).append(
+            row
+        )
+    return [Clustering(entry, groups[key]) for key in sorted(groups)]
 
 
 def choose(
@@ -90,15 +81,15 @@ def choose(
         return levels[min(level, len(levels) - 1)] if levels else None
 
     def distance(option: Clustering) -> tuple[int, bool, bool, int]:
-        gap = abs(option.k - (k or option.entry.k))
-        return gap, not option.is_default, option.method != option.entry.method, option.k
+        is_other_method = (option.level is None) != (option.entry.level is None)
+        return (
+            abs(option.k - (k or option.entry.k)),
+            not option.is_default,
+            is_other_method,
+            option.k,
+        )
 
     return min((o for o in options if method in (None, o.method)), key=distance, default=None)
-
-
-def read_senses(connection: Connection, clustering: Clustering) -> list[Sense]:
-    """The senses of one clustering."""
-    return clustering.senses(_clustered_pairs(connection, clustering))
 
 
 def read_tree(connection: Connection, entry: EntryRow) -> Tree | None:
@@ -106,15 +97,11 @@ def read_tree(connection: Connection, entry: EntryRow) -> Tree | None:
     levels = [option for option in clusterings(connection, entry) if option.method == "hgfc"]
     if not levels:
         return None
-    pairs = _clustered_pairs(connection, levels[0])
+    leaves = levels[0].read_leaves(connection)
     nodes: list[Tree] = []
     for level in levels:
         nodes = [
-            Tree(sense, tuple(node for node in nodes if node.sense.parent == sense.id))
-            for sense in level.senses(pairs)
+            Tree(sense, tuple([node for node in nodes if node.sense.parent == sense.id]))
+            for sense in level.senses(connection, leaves)
         ]
     return nodes[0]
-
-
-def _clustered_pairs(connection: Connection, clustering: Clustering) -> list[PairRow]:
-    return queries.pairs(connection, clustering.entry, limit=clustering.tree.ranks[-1] + 1)

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 APPLICATION_ID = int.from_bytes(b"SENS")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER_SIZE = 100  # https://sqlite.org/fileformat.html
+_CACHE_KB = 32_000  # The most that SQLite keeps of the pages that it has read.
 
 # Held during every query, and across a fork, so that a child never inherits a query half done.
 # Sharing one connection keeps every thread and child on the same file, even after a rebuild.
@@ -36,19 +37,26 @@ class Connection:
 
     _cursor: sqlite3.Cursor | None = None
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], *, any_format: bool = False) -> None:
         self.path = os.path.realpath(os.path.expanduser(path))
-        self.cache: dict[str, Any] = {}
+        self.cache: dict[str, Any] = {}  # what has been read from the file, until it changes
+        self._any_format = any_format
         self._open()
 
     def _open(self) -> None:
         with _open_file(self.path) as file:
             status = os.fstat(file.fileno())
             version = _check_header(self.path, file.read(_HEADER_SIZE), status.st_size)
+            if version < FORMAT_VERSION and not self._any_format:
+                raise DatabaseError(
+                    f"{self.path} has the earlier format {version}: convert it with "
+                    "`sensedb upgrade OLD -o NEW`"
+                )
             # `immutable` spares each query SQLite's locks, and `query` notices any change itself.
             uri = f"{_file_uri(self.path)}?mode=ro&immutable=1"
             try:
                 cursor = sqlite3.connect(uri, uri=True, check_same_thread=False).cursor()
+                cursor.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
             except sqlite3.Error as error:
                 raise DatabaseError(f"cannot open {self.path}: {error}") from error
             self._release()

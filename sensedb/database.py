@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import lru_cache
 
 from sensedb import filters, queries
-from sensedb.clusterings import choose, clusterings, read_senses, read_tree
+from sensedb.clusterings import choose, clusterings, read_tree
 from sensedb.connection import Connection
+from sensedb.default_senses import default_senses
 from sensedb.errors import NotFoundError
 from sensedb.ids import parse_id
 from sensedb.labels import parse_pos
 from sensedb.metadata import read_info
-from sensedb.summaries import default_senses
 from sensedb.values import Entry, Paraphrase
 
 TYPE_CHECKING = False
@@ -35,7 +35,6 @@ class Database:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.connection = Connection(path)
-        self.cache = self.connection.cache  # What sensedb.substitution keeps between calls.
         connection = self.connection
         # The stamp is in the key so that nothing outlives a change to the file.
         self._default_senses = lru_cache(CACHED_LOOKUPS)(
@@ -72,7 +71,7 @@ class Database:
             senses = []
             for entry in queries.find_entries(self.connection, word, pos, exact):
                 if chosen := choose(clusterings(self.connection, entry), method, k, level):
-                    senses += read_senses(self.connection, chosen)
+                    senses += chosen.senses(self.connection)
         if min_membership or min_score is not None:
             return filters.with_members_above(senses, min_membership, min_score)
         return senses
@@ -92,7 +91,7 @@ class Database:
         for entry in queries.find_entries(self.connection, word, pos, exact=True):
             for clustering in clusterings(self.connection, entry):
                 if clustering.name == name:
-                    return read_senses(self.connection, clustering)
+                    return clustering.senses(self.connection)
         return []
 
     def tree(self, word: str, pos: str) -> Tree | None:
@@ -126,9 +125,9 @@ class Database:
         for entry in queries.find_entries(self.connection, word, pos, exact):
             head = entry.word, entry.pos
             found += [
-                Paraphrase._make(head + pair[:6])
-                for pair in queries.pairs(self.connection, entry)
-                if pair.relation in wanted and (min_score is None or pair.score >= min_score)
+                tuple.__new__(Paraphrase, head + pair[:6])
+                for pair in queries.pair_rows(self.connection, entry)
+                if pair[2] in wanted and (min_score is None or pair[1] >= min_score)
             ]
         return (filters.in_style(found, style) if style else found)[:limit]
 
@@ -147,7 +146,9 @@ class Database:
         """
         from sensedb.substitution import disambiguate  # Loads numpy.
 
-        return disambiguate(self, word, pos, context=context, offset=offset, ranker=ranker)
+        return disambiguate(
+            self.connection, word, pos, context=context, offset=offset, ranker=ranker
+        )
 
     def substitutes(
         self,
@@ -165,7 +166,7 @@ class Database:
         from sensedb.substitution import substitutes
 
         return substitutes(
-            self,
+            self.connection,
             word,
             pos,
             context=context,
@@ -182,7 +183,7 @@ class Database:
         """`substitutes` for each mapping of `word`, `pos`, `context` and `offset`, in order."""
         from sensedb.substitution import substitutes_many
 
-        return substitutes_many(self, queries, **options)
+        return substitutes_many(self.connection, queries, **options)
 
     def entries(self, pos: str | None = None) -> Iterator[Entry]:
         """Every entry that has a sense, in order of its word."""

@@ -1,4 +1,4 @@
-"""Write a text file whole or not at all."""
+"""Write a file whole or not at all."""
 
 import os
 import shutil
@@ -13,23 +13,29 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """Give a UTF-8 stream whose text takes the place of `path` once the block succeeds."""
+def drafting(path: Path) -> Iterator[Path]:
+    """Give an empty file that takes the place of `path` once the block succeeds."""
     try:
         _check_replaceable(path)
         target = Path(os.path.realpath(path))
-        partial = target.with_name(f".{os.urandom(8).hex()}.partial")
-        stream = partial.open("x", encoding="utf-8", newline="")
+        draft = target.with_name(f".{os.urandom(8).hex()}.partial")
+        draft.touch(exist_ok=False)
         try:
-            with stream:
-                if target.exists():
-                    shutil.copymode(target, partial)
-                yield stream
-            partial.replace(target)
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            draft.replace(target)
         finally:
-            partial.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """`drafting`, as a UTF-8 stream."""
+    with drafting(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+        yield stream
 
 
 def _check_replaceable(path: Path) -> None:

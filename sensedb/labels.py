@@ -1,4 +1,4 @@
-"""Parts of speech, methods and entailment relations. Arrays and the file hold their indices."""
+"""Parts of speech, methods, relations and usage labels. Arrays hold their indices."""
 
 from sensedb.errors import UsageError
 
@@ -6,6 +6,7 @@ PARTS_OF_SPEECH = ("n", "v", "a", "r", "x")
 METHODS = ("hgfc", "spectral")
 RELATIONS = ("equivalence", "forward", "reverse", "exclusion", "related", "independent")
 EQUIVALENCE, FORWARD, REVERSE, EXCLUSION, RELATED, INDEPENDENT = range(len(RELATIONS))
+USAGES = ("informal", "formal", "dated", "technical", "uk", "us", "vulgar", "offensive")
 
 _TAGS = {
     "n": "n noun nn nns nnp nnps propn",

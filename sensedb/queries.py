@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from sensedb.errors import UsageError
+from sensedb.ids import id_prefix
 from sensedb.labels import parse_pos
-from sensedb.packing import SCORE_UNITS, SHARE_UNITS, TREES_PER_ENTRY, unpack
 from sensedb.records import NamedTuple
-from sensedb.text import normalize
+from sensedb.text import normalize, respellings
+from sensedb.units import SCORE_UNITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,11 +21,9 @@ class EntryRow(NamedTuple):
     id: int
     word: str
     pos: str
-    first_pair: int
-    pair_count: int
-    method: str | None
-    level: int | None
+    level: int | None  # with k, the default clustering
     k: int
+    uses: int | None
 
 
 class PairRow(NamedTuple):
@@ -34,89 +33,132 @@ class PairRow(NamedTuple):
     formality: float | None
     complexity: float | None
     source: str | None
-    term: int
+    usage: str | None
     sense: int | None
 
 
-class TreeRow(NamedTuple):
-    method: str
-    sizes: list[int]
-    ancestors: list[int]
-    weights: list[int]
-    ranks: list[int]
-    leaves: list[int]
-    shortfalls: list[int]
+class ClusterRow(NamedTuple):
+    id: str
+    level: int | None
+    k: int
+    weight: float
+    parent: str | None
+    first_leaf: int
+    last_leaf: int
 
 
 # Placeholders are not numbered, as early releases of Python 3.12 warn about those.
-_SPELLED = """
-    FROM spellings CROSS JOIN entries ON id = entry
-    WHERE form = ? AND ? IN ('', pos) AND (NOT ? OR word = form)
-    ORDER BY position"""
-_ENTRIES = f"SELECT {', '.join(EntryRow._fields)} {_SPELLED}"
-_SUMMARIES = f"""
-    SELECT word, pos, method, level, labels, ends, weights, parents,
-        texts, scores, long_scores, shortfalls, relations {_SPELLED}"""
+# CROSS JOIN fixes the order of the loops, so no query needs a sort.
+_SPELLED = "FROM spellings CROSS JOIN entries AS e ON e.id = spellings.entry"
+_MATCHING = "WHERE form = ? AND ? IN ('', pos) AND (NOT ? OR word = form)"
+_ENTRIES = f"""
+    SELECT id, word, pos, level, k, uses {_SPELLED} {_MATCHING} AND pair_count ORDER BY position"""
+_SENSES = f"""
+    SELECT s.id, word, pos, label, weight, level, k, parent, member_count, definition, example,
+        usage, origin, synsets
+    {_SPELLED} CROSS JOIN default_senses AS s ON s.entry = e.id
+    {_MATCHING} ORDER BY position, number"""
+_MEMBERS = f"""
+    SELECT text, membership, score / {SCORE_UNITS}.0, kind
+    {_SPELLED} CROSS JOIN default_members AS m ON m.entry = e.id
+    {_MATCHING} ORDER BY position, sense, place"""
 _PAIRS = f"""
-    SELECT text, score / {SCORE_UNITS}.0, relation, formality / 100.0, complexity / 100.0, source,
-        term, sense
+    SELECT text, score / {SCORE_UNITS}.0, relation, formality, complexity, source, usage, sense
     FROM pairs CROSS JOIN terms ON terms.id = term CROSS JOIN kinds ON kinds.id = kind
-    WHERE pairs.id >= ? AND pairs.id < ? ORDER BY pairs.id"""
-_TREES = """
-    SELECT iif(spectral, 'spectral', 'hgfc'), sizes, ancestors, weights, ranks, leaves, shortfalls
-    FROM trees WHERE id >= ? AND id < ? ORDER BY id"""
+    WHERE entry = ? AND rank < ? ORDER BY rank"""
+_CLUSTERS = f"""
+    SELECT {", ".join(ClusterRow._fields)} FROM clusters WHERE id > ? AND id < ? AND entry = ?
+    ORDER BY length(id), id"""
+_OPPOSITES = """
+    SELECT text FROM default_senses AS s
+    CROSS JOIN opposites AS o ON o.entry = s.entry AND o.sense = s.number
+    CROSS JOIN terms ON terms.id = term WHERE s.id = ? ORDER BY place"""
+_ALL_RANKS = 1 << 62
 
 
-def _spelling(word: str, pos: str | None, exact: bool) -> tuple[str, str, int]:
+def _search(
+    connection: Connection, sql: str, word: str, pos: str | None, exact: bool
+) -> tuple[list[Any], tuple[str, str, int]]:
+    """The rows for `word`, or else for the first other spelling that has any; and the arguments."""
     if not isinstance(word, str):
         raise UsageError(f"a word must be a string, not {type(word).__name__}")
     # sqlite3 binds None and bool several times slower than str and int.
-    return normalize(word), "" if pos is None else parse_pos(pos), 1 if exact else 0
+    arguments = normalize(word), "" if pos is None else parse_pos(pos), 1 if exact else 0
+    rows = connection.query(sql, arguments)
+    if not rows:
+        for spelling in respellings(arguments[0]):
+            arguments = spelling, arguments[1], arguments[2]
+            if rows := connection.query(sql, arguments):
+                break
+    return rows, arguments
 
 
 def find_entries(connection: Connection, word: str, pos: str | None, exact: bool) -> list[EntryRow]:
     """The entries spelled `word`, and then, unless `exact`, those that it inflects."""
-    return list(map(EntryRow._make, connection.query(_ENTRIES, _spelling(word, pos, exact))))
+    return list(map(EntryRow._make, _search(connection, _ENTRIES, word, pos, exact)[0]))
 
 
-def summaries(connection: Connection, word: str, pos: str | None, exact: bool) -> list[Any]:
-    """The default senses of the same entries, still packed."""
-    return connection.query(_SUMMARIES, _spelling(word, pos, exact))
+def default_rows(
+    connection: Connection, word: str, pos: str | None, exact: bool
+) -> tuple[list[Any], list[Any]]:
+    """The default senses of the same entries, and all their members in the same order."""
+    senses, arguments = _search(connection, _SENSES, word, pos, exact)
+    return senses, connection.query(_MEMBERS, arguments) if senses else []
+
+
+def kinds(connection: Connection) -> list[tuple[int, str | None, str | None]]:
+    """The id, relation and usage of each kind of pair."""
+    return connection.query("SELECT id, relation, usage FROM kinds")
+
+
+def pair_rows(connection: Connection, entry: EntryRow, limit: int | None = None) -> list[Any]:
+    """`pairs` as plain tuples, which are quicker to make."""
+    return connection.query(_PAIRS, (entry.id, _ALL_RANKS if limit is None else limit))
 
 
 def pairs(connection: Connection, entry: EntryRow, limit: int | None = None) -> list[PairRow]:
     """An entry's paraphrases, or the first `limit` of them. A row's index is its rank."""
-    count = entry.pair_count if limit is None else min(limit, entry.pair_count)
-    rows = connection.query(_PAIRS, (entry.first_pair, entry.first_pair + count))
-    return list(map(PairRow._make, rows))
+    return list(map(PairRow._make, pair_rows(connection, entry, limit)))
 
 
-def trees(connection: Connection, entry: EntryRow) -> list[TreeRow]:
-    """An entry's HGFC tree and spectral clusterings."""
-    rows = connection.query(_TREES, (entry.id * TREES_PER_ENTRY, (entry.id + 1) * TREES_PER_ENTRY))
-    return [TreeRow._make((method, *map(unpack, packed))) for method, *packed in rows]
+def clusters(connection: Connection, entry: EntryRow) -> list[ClusterRow]:
+    """Every cluster of an entry. Those of one clustering are in the order of their numbers."""
+    prefix = id_prefix(entry.word, entry.pos)
+    rows = connection.query(_CLUSTERS, (prefix, prefix[:-1] + "/", entry.id))
+    return list(map(ClusterRow._make, rows))
+
+
+def leaf_members(
+    connection: Connection, entry: EntryRow, first_leaf: int, last_leaf: int
+) -> list[tuple[int, int, float, str, float, int]]:
+    """The leaf, rank, membership, text, score and kind of each member of a run of leaves."""
+    sql = f"""
+        SELECT leaf, rank, membership, text, score / {SCORE_UNITS}.0, kind
+        FROM leaf_members CROSS JOIN pairs USING (entry, rank) CROSS JOIN terms ON terms.id = term
+        WHERE entry = ? AND leaf BETWEEN ? AND ? ORDER BY rank"""
+    return connection.query(sql, (entry.id, first_leaf, last_leaf))
 
 
 def default_memberships(connection: Connection, entry: EntryRow) -> list[tuple[int, int, float]]:
     """The rank, sense and membership of each member of each of an entry's default senses."""
-    sql = "SELECT ends, ranks, shortfalls FROM entries WHERE id = ?"
-    ends, ranks, shortfalls = map(unpack, connection.query(sql, (entry.id,))[0])
-    return [
-        (ranks[member], sense, (SHARE_UNITS - shortfalls[member]) / SHARE_UNITS)
-        for sense, (start, end) in enumerate(zip([0, *ends], ends, strict=False))
-        for member in range(start, end)
-    ]
+    sql = "SELECT rank, sense, membership FROM default_members WHERE entry = ?"
+    return connection.query(sql, (entry.id,))
+
+
+def opposites(connection: Connection, sense_id: str) -> list[str]:
+    """The opposites of one default sense."""
+    return [text for (text,) in connection.query(_OPPOSITES, (sense_id,))]
 
 
 def all_entries(connection: Connection, pos: str | None) -> Iterator[tuple[str, str]]:
     """The word and part of speech of every entry that has a sense, read a batch at a time."""
     sql = """
-        SELECT id, word, pos FROM entries WHERE id > ? AND k > 0 AND pos = coalesce(?, pos)
-        ORDER BY id LIMIT 1000"""
-    last = -1
-    while batch := connection.query(sql, (last, pos)):
-        last = batch[-1][0]
-        yield from (row[1:] for row in batch)
+        SELECT word, pos FROM entries WHERE word >= ? AND k > 0 AND pos = coalesce(?, pos)
+        ORDER BY word, instr('nvarx', pos) LIMIT 1000"""
+    last, given = "", set[tuple[str, str]]()
+    while batch := [row for row in connection.query(sql, (last, pos)) if row not in given]:
+        yield from batch
+        last, given = batch[-1][0], given.union(batch) if batch[-1][0] == last else set(batch)
 
 
 def known_forms(connection: Connection, forms: Sequence[str]) -> list[tuple[str, int]]:

@@ -12,6 +12,7 @@ class Member(NamedTuple):
     membership: float
     score: float
     relation: str | None
+    usage: tuple[str, ...] = ()
 
 
 class Sense(NamedTuple):
@@ -27,14 +28,23 @@ class Sense(NamedTuple):
     k: int
     parent: str | None
     members: tuple[Member, ...]
+    definition: str | None = None
+    example: str | None = None
+    usage: tuple[str, ...] = ()
+    origin: str = "induced"
+    synsets: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Sense {self.id}: {self.label}>"
 
     def _repr_html_(self) -> str:
-        from sensedb.notebook import sense_table
+        from sensedb.notebook import table
 
-        return sense_table(self)
+        rows = [
+            (m.text, f"{m.membership:.2f}", f"{m.score:.2f}", m.relation or "", " ".join(m.usage))
+            for m in self.members
+        ]
+        return table(_caption(self), ("member", "membership", "score", "relation", "usage"), rows)
 
 
 class Tree(NamedTuple):
@@ -55,9 +65,24 @@ class Tree(NamedTuple):
         return f"<Tree {self.sense.id}: {self.sense.label}>"
 
     def _repr_html_(self) -> str:
-        from sensedb.notebook import tree_table
+        from sensedb.notebook import table
 
-        return tree_table(self)
+        return table(_caption(self.sense), ("sense", "weight", "members"), _tree_rows(self, 0))
+
+
+def _caption(sense: Sense) -> str:
+    usage = f"({', '.join(sense.usage)})" if sense.usage else None
+    example = sense.example and f"“{sense.example}”"
+    return " ".join(filter(None, (f"{sense.id}:", usage, sense.definition or sense.label, example)))
+
+
+def _tree_rows(tree: Tree, depth: int) -> list[tuple[str, ...]]:
+    """A row for each sense, indented under the one that holds it."""
+    sense, branches = tree.sense, tree.branches
+    words = sense.label if branches else ", ".join(member.text for member in sense.members)
+    words = f"{sense.definition}: {words}" if sense.definition else words
+    own = "\N{EM SPACE}" * depth + sense.id, f"{sense.weight:.0%}", words
+    return [own, *(row for branch in branches for row in _tree_rows(branch, depth + 1))]
 
 
 class Paraphrase(NamedTuple):

@@ -13,8 +13,19 @@ import numpy as np
 from sensedb.cli import main
 from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
 from sensedb.text import normalize
+from sensedb_build.induce.describe import Describer
+from sensedb_build.pairs.frequency import term_uses
+from sensedb_build.resources.lexicon import zipf
 from sensedb_build.store import Metadata, SourceFile, Writer, rows
-from sensedb_build.tables import UNKNOWN, Clusterings, Clusters, Graph, Memberships, Senses
+from sensedb_build.tables import (
+    NO_SHEET,
+    UNKNOWN,
+    Clusterings,
+    Clusters,
+    Graph,
+    Memberships,
+    Senses,
+)
 
 
 @dataclass
@@ -100,10 +111,10 @@ METADATA = Metadata(
 )
 
 
-def write_database(path, entries, *, forms=(), vectors=None, metadata=METADATA):
+def write_database(path, entries, *, forms=(), metadata=METADATA):
     """Write `entries`, a mapping from `word.pos` to a `Given` or its leaves, and return `path`.
 
-    A form is `("bugs", "bug.n", "NNS")`. `vectors` maps the graph to `add_vectors`' arguments.
+    A form is `("bugs", "bug.n", "NNS")`.
     A term's complexity is its length over 20, and its formality its vowels over 10.
     """
     given = {_key(name): e if isinstance(e, Given) else Given(e) for name, e in entries.items()}
@@ -113,14 +124,12 @@ def write_database(path, entries, *, forms=(), vectors=None, metadata=METADATA):
     vowels = np.array([sum(map(term.count, "aeiou")) for term in graph.terms])
     lengths = np.array([len(term) for term in graph.terms])
     keyed = [(form, *_key(name), tag) for form, name, tag in forms]
-    with Writer(path, graph) as writer:
-        writer.add_terms(np.minimum(vowels / 10, 1), np.minimum(lengths / 20, 1))
+    with Writer(path, graph, term_uses(graph.terms)) as writer:
+        writer.add_terms(np.minimum(vowels / 10, 1), np.minimum(lengths / 20, 1), zipf(graph.terms))
         for start in range(0, len(given), 5):
             run = range(start, min(start + 5, len(given)))
-            writer.add_rows(rows(graph, _senses(list(given.values()), run)))
+            writer.add_rows(rows(graph, _senses(list(given.values()), run), Describer(NO_SHEET)))
         writer.add_forms([(form, term_id[word], pos, tag) for form, word, pos, tag in keyed])
-        if vectors:
-            writer.add_vectors(*vectors(graph))
         writer.finish(metadata)
     return path
 

@@ -10,25 +10,33 @@ import numpy as np
 
 from sensedb.errors import InputError
 from sensedb_build.annotate import Rater, annotate, style
-from sensedb_build.context_vectors import ContextVectors, context_vectors
 from sensedb_build.evaluate.senses import score_database
 from sensedb_build.induce import check_sources, induce
+from sensedb_build.induce.describe import Describer
 from sensedb_build.job import Job, start_job
 from sensedb_build.pairs.candidates import collect
 from sensedb_build.pairs.forms import inflected_forms
-from sensedb_build.pairs.frequency import entry_weights
+from sensedb_build.pairs.frequency import entry_weights, term_uses
 from sensedb_build.pairs.neighbours import add_neighbours
+from sensedb_build.pairs.rows import empty_graph, with_terms
 from sensedb_build.resources.evidence import gather_evidence, with_phrases_known
 from sensedb_build.run.progress import Progress
 from sensedb_build.run.report import Report
 from sensedb_build.run.workers import in_threads, meanwhile
+from sensedb_build.select.given import apply_sheet, sheet_terms
 from sensedb_build.select.prune import prune
 from sensedb_build.settings import Settings
 from sensedb_build.similarity.learned_space import load_space
-from sensedb_build.sources import apply_entailments, read_alignments, read_pairs, term_vectors
+from sensedb_build.sources import (
+    apply_entailments,
+    read_alignments,
+    read_pairs,
+    read_sheets,
+    term_vectors,
+)
 from sensedb_build.store import Rows, Writer, record_evaluation, rows
 from sensedb_build.store.spellings import Form
-from sensedb_build.tables import Evidence, Floats, Graph, Pairs, Tally, Translations, Vectors
+from sensedb_build.tables import Evidence, Floats, Graph, Pairs, Sheet, Tally, Translations, Vectors
 
 # Entries are clustered, saved and written in runs of about this many paraphrases.
 RUN_ROWS = 40_000
@@ -40,12 +48,13 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
     """Write the database that `settings` describe, resuming a stopped build of the same."""
     start, progress = time.perf_counter(), Progress(quiet=quiet)
     with start_job(settings, progress) as job:
-        graph, translations = job.stage("Reading", lambda: _read(settings, job.tally))
+        sheet = read_sheets(settings.senses, job.tally)
+        graph, translations = job.stage("Reading", lambda: _read(settings, sheet, job.tally))
         evidence, styles, rater = _describe_terms(graph, translations, job)
-        graph = job.stage("Annotating", partial(_annotate, graph, evidence, rater, job))
+        graph = job.stage("Annotating", partial(_annotate, graph, evidence, rater, sheet, job))
         del rater, translations  # The clustering needs their memory.
         check_sources(graph, evidence, settings)
-        stored = _cluster_and_store(graph, with_phrases_known(evidence, graph), styles, job)
+        stored = _cluster_and_store(graph, with_phrases_known(evidence, graph), styles, sheet, job)
         evaluation = _evaluate(job)
     return Report(
         output=str(settings.output),
@@ -60,7 +69,7 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
     )
 
 
-def _read(settings: Settings, tally: Tally) -> tuple[Graph, Translations | None]:
+def _read(settings: Settings, sheet: Sheet, tally: Tally) -> tuple[Graph, Translations | None]:
     """Read, pivot, and fold the pairs into entries."""
     skip = settings.skip_bad_lines
     pairs = translations = None
@@ -70,8 +79,12 @@ def _read(settings: Settings, tally: Tally) -> tuple[Graph, Translations | None]
         )
     if settings.alignments:
         translations = read_alignments(settings.alignments, tally, skip_bad_lines=skip)
-    graph = _not_empty(collect(pairs, translations, settings, tally), tally)
-    return graph, translations
+    graph = (
+        collect(pairs, translations, settings, tally) if pairs or translations else empty_graph()
+    )
+    return with_terms(
+        graph if sheet.senses else _not_empty(graph, tally), sheet_terms(sheet)
+    ), translations
 
 
 def _describe_terms(
@@ -107,7 +120,16 @@ def _embed(
     return term_vectors(graph.terms, settings.embeddings, encoder=settings.encoder)
 
 
-def _annotate(graph: Graph, evidence: Evidence, rater: Rater | None, job: Job) -> Graph:
+def _annotate(
+    graph: Graph, evidence: Evidence, rater: Rater | None, sheet: Sheet, job: Job
+) -> Graph:
+    """Rate and select the candidates, and then add the sheet's pairs, which no model judges."""
+    if len(graph.term):
+        graph = _select(graph, evidence, rater, job)
+    return _not_empty(apply_sheet(graph, sheet, job.tally), job.tally)
+
+
+def _select(graph: Graph, evidence: Evidence, rater: Rater | None, job: Job) -> Graph:
     """Widen the entries, give every pair a score and a relation, and drop the weak."""
     settings, tally = job.settings, job.tally
     graph = add_neighbours(graph, evidence, settings)
@@ -120,37 +142,39 @@ def _annotate(graph: Graph, evidence: Evidence, rater: Rater | None, job: Job) -
             skip_bad_lines=settings.skip_bad_lines,
         )
     graph = annotate(graph, evidence, rater)
-    return _not_empty(prune(graph, evidence, settings, tally), tally)
+    return prune(graph, evidence, settings, tally)
 
 
 def _cluster_and_store(
-    graph: Graph, evidence: Evidence, styles: Styles, job: Job
+    graph: Graph, evidence: Evidence, styles: Styles, sheet: Sheet, job: Job
 ) -> dict[str, int]:
     """Workers cluster runs of entries while this thread writes them."""
     runs = _runs(graph)
-    cluster_run = partial(induce, graph, evidence, settings=job.settings)
+    cluster_run = partial(induce, graph, evidence, settings=job.settings, sheet=sheet)
     if job.cluster:
         missing = [run for run in runs if _name(run) not in job.checkpoints]
         with job.progress.stage("Clustering on Dask"):
             for senses in job.progress.track(job.cluster.map(cluster_run, missing), len(missing)):
                 job.checkpoints.save(_name(senses.entries), senses)
 
+    describe = Describer(sheet)
+
     def rows_of(run: range) -> Rows:
-        return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)))
+        return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)), describe)
 
-    def for_lookups() -> tuple[list[Form], Floats, ContextVectors]:
-        weights = entry_weights(graph, evidence)
-        return list(inflected_forms(graph)), weights, context_vectors(graph, evidence)
+    def for_lookups() -> tuple[list[Form], Floats]:
+        return list(inflected_forms(graph, sheet.senses)), entry_weights(graph, evidence)
 
-    with Writer(job.database, graph) as writer, meanwhile(for_lookups) as prepared:
+    with (
+        Writer(job.database, graph, term_uses(graph.terms)) as writer,
+        meanwhile(for_lookups) as prepared,
+    ):
         with job.progress.stage("Clustering"):
             for batch in job.progress.track(in_threads(rows_of, runs), len(runs)):
                 writer.add_rows(batch)
         with job.progress.stage("Writing"):
-            writer.add_terms(*styles)
-            forms, weights, context = prepared()
-            writer.add_forms(forms, weights)
-            writer.add_vectors(*context)
+            writer.add_terms(*styles, evidence.zipf)
+            writer.add_forms(*prepared())
             return writer.finish(job.metadata)
 
 

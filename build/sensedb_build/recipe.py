@@ -15,7 +15,7 @@ from sensedb_build.settings import Credit, Settings
 from sensedb_build.sources.lines import decode_lines, read_blocks
 
 MAX_RECIPE_BYTES = 1 << 20
-_FILE_LISTS = ("inputs", "alignments", "entailments", "gold")
+_FILE_LISTS = ("inputs", "senses", "alignments", "entailments", "gold")
 
 
 def load_settings(recipe: Path | None = None, /, **flags: Any) -> Settings:

@@ -28,6 +28,8 @@ class Settings(ClusterSettings, CandidateSettings):
     """The database to write."""
     inputs: tuple[Path, ...] = ()
     """PPDB files and pair lists."""
+    senses: tuple[Path, ...] = ()
+    """Sense sheets, whose senses are trusted."""
     alignments: tuple[str, ...] = ()
     """One table, dictionary or bitext for each language. Pivoted when there are no inputs."""
     entailments: tuple[Path, ...] = ()
@@ -54,7 +56,7 @@ class Settings(ClusterSettings, CandidateSettings):
     def _in_any_case(cls, value: Any) -> Any:
         return value.strip().lower() if isinstance(value, str) else value
 
-    @field_validator("inputs", "alignments", "entailments", "gold")
+    @field_validator("inputs", "senses", "alignments", "entailments", "gold")
     @classmethod
     def _in_one_order(cls, names: tuple[Name, ...]) -> tuple[Name, ...]:
         """The order in which files are given changes nothing, and nor does giving one twice."""
@@ -63,8 +65,10 @@ class Settings(ClusterSettings, CandidateSettings):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if not self.inputs and not self.alignments:
-            raise ValueError("nothing to build from: give a file of pairs, or --alignments")
+        if not (self.inputs or self.alignments or self.senses):
+            raise ValueError(
+                "nothing to build from: give a file of pairs, --senses or --alignments"
+            )
         if "translations" in self.plan and not self.alignments:
             raise ValueError("the translations similarity needs word alignments: give --alignments")
         if self.embeddings and self.encoder:

@@ -6,12 +6,16 @@ An unknown integer is `UNKNOWN`, and an unknown float is NaN.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from sensedb.labels import EQUIVALENCE, FORWARD, RELATED
+from sensedb.vectors import unit
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.signedinteger[Any]]
@@ -25,12 +29,6 @@ MANY_TERMS = 500_000
 def bounds_of(sizes: Ints | Bools) -> Ints:
     """Where each of consecutive runs starts, and then where the last ends."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-
-
-def unit(vectors: Floats) -> Floats:
-    """Scale the last axis to length 1, in place. Zeros stay zeros."""
-    vectors /= np.sqrt(np.vecdot(vectors, vectors) + np.float32(1e-12))[..., None]
-    return vectors
 
 
 @dataclass
@@ -47,6 +45,53 @@ class WordList(NamedTuple):
     word: str
     pos: str
     words: tuple[str, ...]
+
+
+EntryKey = tuple[str, str]  # a word, and the letter of its part of speech
+
+# How well a sheet's word fits its sense: by the list that it stands in, and by its place there.
+_LIST_FITS, _FIT_PER_PLACE = {EQUIVALENCE: 1.0, RELATED: 0.65, FORWARD: 0.3}, 0.93
+
+
+class GivenMember(NamedTuple):
+    text: str
+    relation: int
+    usage: tuple[str, ...] = ()
+
+
+class GivenSense(NamedTuple):
+    """One row of a sense sheet."""
+
+    members: tuple[GivenMember, ...]  # its synonyms, near words and broader words, as listed
+    opposites: tuple[str, ...] = ()
+    share: float = 1.0  # of its entry's uses
+    definition: str | None = None
+    example: str | None = None
+    topics: tuple[str, ...] = ()
+    usage: tuple[str, ...] = ()
+
+    @property
+    def is_coarse(self) -> bool:
+        return "vulgar" in self.usage or "offensive" in self.usage
+
+    def fits(self) -> list[float]:
+        """How well each member fits, from 0 to 1. It falls from each to the next."""
+        fits: list[float] = []
+        for member in self.members:
+            most = _LIST_FITS[member.relation]
+            fits.append(min(most, fits[-1] * _FIT_PER_PLACE) if fits else most)
+        return fits
+
+
+class Sheet(NamedTuple):
+    """What sense sheets say of each entry."""
+
+    senses: Mapping[EntryKey, tuple[GivenSense, ...]]  # the largest share first
+    opposites: Mapping[EntryKey, tuple[str, ...]]  # of any of its senses, or of none
+    removed: Mapping[EntryKey, frozenset[str]]
+
+
+NO_SHEET = Sheet({}, {}, {})
 
 
 @dataclass(frozen=True)
@@ -178,7 +223,7 @@ class Memberships(NamedTuple):
     clustering: Ints
     cluster: Ints
     rank: Ints  # the paraphrase's rank in its entry
-    units: Ints  # positive; a paraphrase's units in a clustering sum to packing.SHARE_UNITS
+    units: Ints  # positive; a paraphrase's units in a clustering sum to units.SHARE_UNITS
 
 
 @dataclass(frozen=True)
@@ -193,3 +238,11 @@ class Senses:
     clusters: Clusters
     memberships: Memberships
     nearest: Ints  # the default sense of each graph row of the run; UNKNOWN for an exclusion
+
+
+class Description(NamedTuple):
+    """What is said of a default sense. `sense.members` are those with a relation or usage in it."""
+
+    origin: str  # "given" or "induced"
+    sense: GivenSense
+    synsets: tuple[str, ...] = ()

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from sensedb.vectors import unit
 from sensedb_build.resources.evidence import gather_evidence
-from sensedb_build.tables import UNKNOWN, Evidence, unit
+from sensedb_build.tables import UNKNOWN, Evidence
 from training.senses_data import Example
 
 # A width, how much all words have in common, how much noise each has, the share of words

@@ -5,10 +5,11 @@ No labels go into them.
 
 import numpy as np
 
+from sensedb.vectors import unit
 from sensedb_build.resources.background import load_background
 from sensedb_build.similarity.learned_space import SPACE_FILE, weigh_neighbours
 from sensedb_build.sources import embed
-from sensedb_build.tables import UNKNOWN, unit
+from sensedb_build.tables import UNKNOWN
 
 DIMENSIONS = 96
 LEAST_TIES = 4  # translations and PPDB pairs

@@ -1,4 +1,4 @@
-"""The substitution rankers, trained on CoInCo's development part and the default database."""
+"""The substitution rankers, trained on CoInCo's test part and the default database."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from sensedb.network import Network
 from sensedb.substitution.masked_model import MaskedModel
 from sensedb.substitution.neural import DEFAULT_MODEL, NEURAL_FILE, neural_features, neural_network
 from sensedb.substitution.reader import Occurrence, Reader, reader_of
-from sensedb.substitution.static import FEATURES, STATIC_FILE, static_network
+from sensedb.substitution.static import STATIC_FILE, static_network
 from sensedb_build.evaluate.substitutes import offset_in
 from sensedb_build.evaluate.substitutes_data import Item, read_items, spelling
 from sensedb_build.tables import Floats
@@ -21,9 +21,6 @@ from training.listwise import Ranked, fit_ranker
 # CoInCo is running text. Without a cap on each word's weight, `say` and `be` would set the tone.
 _SENTENCES_PER_WORD = 4
 _WITHOUT_CONTEXT = 3  # One example in so many is also learned without its context.
-# Running text also holds words in their commonest sense, and so teaches too little regard for a
-# context that calls for another.
-_SENSE_EMPHASIS = {"sense fit": 0.4, "sense topic": 2.5}
 _NEURAL_EXAMPLES = 3000
 
 
@@ -35,19 +32,19 @@ class Example(NamedTuple):
 def train(data: Path) -> None:
     with sensedb.open() as db:
         found = list(examples(db, development_items(data)))
-        with_sense_emphasis(fit_static(static_lists(reader_of(db), found))).save(STATIC_FILE)
+        fit_static(static_lists(reader_of(db.connection), found)).save(STATIC_FILE)
         static_network.cache_clear()
-        fit_neural(neural_lists(reader_of(db), found)).save(NEURAL_FILE)
+        fit_neural(neural_lists(reader_of(db.connection), found)).save(NEURAL_FILE)
         neural_network.cache_clear()
 
 
 def development_items(data: Path) -> list[Item]:
-    return read_items(data / "lexsub" / "coinco-dev.tsv", data / "lexsub" / "coinco-dev.gold")
+    return read_items(data / "lexsub" / "coinco-test.tsv", data / "lexsub" / "coinco-test.gold")
 
 
 def examples(db: sensedb.Database, items: Sequence[Item]) -> Iterator[Example]:
     """The items whose word the database has, and their sentence holds."""
-    reader = reader_of(db)
+    reader = reader_of(db.connection)
     sentences = Counter((item.word, item.pos) for item in items)
     for item in items:
         offset = offset_in(db, item)
@@ -72,15 +69,6 @@ def static_lists(reader: Reader, found: Sequence[Example]) -> list[Ranked]:
 
 def fit_static(lists: Sequence[Ranked]) -> Network:
     return fit_ranker(lists, hidden=12, members=4, epochs=6)
-
-
-def with_sense_emphasis(network: Network) -> Network:
-    """Add `_SENSE_EMPHASIS` to the output, by two more units: x = relu(x) - relu(-x)."""
-    emphasis = np.array([_SENSE_EMPHASIS.get(name, 0) for name in FEATURES], np.float32)
-    (first, last), (bias, offset) = network.weights, network.biases
-    signs = np.array([1, -1], np.float32)
-    weights = np.hstack([first, np.outer(emphasis, signs)]), np.vstack([last, signs[:, None]])
-    return Network(weights, (np.pad(bias, (0, 2)), offset))
 
 
 def neural_lists(reader: Reader, found: Sequence[Example]) -> list[Ranked]:

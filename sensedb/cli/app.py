@@ -44,6 +44,7 @@ class Commands(LazyGroup):
         "path": "sensedb.cli.info:path",
         "export": "sensedb.cli.export:export",
         "page": "sensedb.cli.page:page",
+        "upgrade": "sensedb.cli.upgrade:upgrade",
     }
 
 

@@ -92,7 +92,7 @@ def _answer_batch(database: Database, path: Path, options: dict[str, Any], skip:
         for number, line in _lines(file, name):
             try:
                 query = _parse(line)
-                found = answer(database, query, options)
+                found = answer(database.connection, query, options)
             except UsageError as error:
                 message = f"{name}, line {number}: {error}"
                 if not skip:

@@ -21,10 +21,7 @@ def write_jsonl(senses: Iterable[Sense], stream: TextIO) -> None:
     """One sense a line, with the Python field names."""
     encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
     for sense in senses:
-        members = [
-            {"text": text, "membership": membership, "score": score, "relation": relation}
-            for text, membership, score, relation in sense.members
-        ]
+        members = [member._asdict() for member in sense.members]
         stream.write(encode(sense._asdict() | {"members": members}) + "\n")
 
 
@@ -36,7 +33,7 @@ def write_csv(senses: Iterable[Sense], stream: TextIO) -> None:
         head = (*map(_as_text, (sense.word, sense.pos, sense.id, sense.label)), sense.weight)
         writer.writerows(
             (*head, _as_text(text), rank, membership, score, relation)
-            for rank, (text, membership, score, relation) in enumerate(sense.members, 1)
+            for rank, (text, membership, score, relation, _) in enumerate(sense.members, 1)
         )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sensedb import Database, Sense
+from sensedb import Sense
 from sensedb.queries import PairRow
 from sensedb.substitution import meanings
 
@@ -15,7 +15,7 @@ MOST_SHOWN = 50
 
 
 def member_similarity(
-    db: Database, members: Sequence[PairRow], clusterings: Sequence[Sequence[Sense]]
+    members: Sequence[PairRow], clusterings: Sequence[Sequence[Sense]]
 ) -> dict[str, Any]:
     """The best members, a square matrix of their similarities, and the name of the measure.
 
@@ -23,7 +23,7 @@ def member_similarity(
     """
     shown = members[:MOST_SHOWN]
     words = [member.text for member in shown]
-    vectors = meanings(db, [member.term for member in shown]).astype(np.float64)
+    vectors = meanings(words).astype(np.float64)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     if 2 * np.count_nonzero(lengths) > len(shown):
         units = vectors / np.where(lengths, lengths, np.nan)

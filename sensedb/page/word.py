@@ -22,8 +22,8 @@ def _entry(db: Database, word: str, pos: str) -> dict[str, Any]:
     pairs = queries.pairs(db.connection, entry)
     # The slider's stops, coarse to fine: the tree's levels, and the default if it is not one.
     stops = [c for c in clusterings(db.connection, entry) if c.method == "hgfc" or c.is_default]
-    stops.sort(key=lambda clustering: (clustering.k, -clustering.depth))
-    senses = [stop.senses(pairs) for stop in stops]
+    stops.sort(key=lambda clustering: (clustering.k, -(clustering.level or 0)))
+    senses = [stop.senses(db.connection) for stop in stops]
     members = {member.text for found in senses for sense in found for member in sense.members}
     return {
         "word": word,
@@ -33,7 +33,7 @@ def _entry(db: Database, word: str, pos: str) -> dict[str, Any]:
             {"method": stop.method, "level": stop.level, "senses": list(map(_sense, found))}
             for stop, found in zip(stops, senses, strict=True)
         ],
-        "similarity": member_similarity(db, [p for p in pairs if p.text in members], senses),
+        "similarity": member_similarity([p for p in pairs if p.text in members], senses),
         "tail": [p.text for p in pairs if p.text not in members and p.relation != "exclusion"],
     }
 

@@ -16,9 +16,9 @@ class Form(NamedTuple):
     words: tuple[str, ...]  # the lemma, and the words in it
 
 
-def inflect(connection: Connection, term: int, pos: str, tag: str) -> Form:
-    """A term's form for `tag`. A noun that has no plural keeps its spelling."""
-    lemma, text = queries.inflected(connection, term, pos, tag)
+def inflect(connection: Connection, lemma: str, pos: str, tag: str) -> Form:
+    """A lemma's form for `tag`. A noun that has no plural keeps its spelling."""
+    text = queries.inflected(connection, lemma, pos, tag)
     if text is None:
         if tag in _DEGREES:
             text = "" if " " in lemma else f"{_DEGREES[tag]} {lemma}"

@@ -17,7 +17,8 @@ from sensedb.substitution.masked_model import MaskedModel
 from sensedb.substitution.reader import Occurrence, Reader
 from sensedb.substitution.readings import Reading
 from sensedb.substitution.slots import Slot
-from sensedb.substitution.static import FEATURES, MODELS, softmax
+from sensedb.substitution.static import FEATURES, softmax
+from sensedb.substitution.vectors import MODELS
 
 DEFAULT_MODEL = "distilbert/distilroberta-base"
 NEURAL_FILE = MODELS / "neural.npz"
@@ -27,7 +28,7 @@ _FLOOR = -12  # Below this log probability, a word is simply unlikely.
 _IMPOSSIBLE = -50
 _STATIC_COLUMNS = [
     FEATURES.index(name)
-    for name in ("frequency", "form frequency", "phrase", "language model", "prefix", "sense fit")
+    for name in ("frequency", "form frequency", "phrase", "topics", "slots", "sense fit")
 ]
 _SPLIT_OFF = re.compile(r" (?=[,.;:?!)]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=\() ")
 _ARTICLE = re.compile(r"\ban?$", re.IGNORECASE)

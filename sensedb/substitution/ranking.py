@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from sensedb import filters
-from sensedb.database import Database
+from sensedb.connection import Connection
+from sensedb.default_senses import default_senses
 from sensedb.errors import UsageError
 from sensedb.ids import sense_id
 from sensedb.network import Floats
@@ -28,7 +29,7 @@ _sense_id = lru_cache(8192)(sense_id)
 
 
 def disambiguate(
-    db: Database,
+    connection: Connection,
     word: str,
     pos: str | None = None,
     *,
@@ -37,7 +38,7 @@ def disambiguate(
     ranker: str = "static",
 ) -> list[tuple[Sense, float]]:
     """A sense's probability is that of its members being the substitute, through memberships."""
-    rank, reader = _ranker(ranker), reader_of(db)
+    rank, reader = _ranker(ranker), reader_of(connection)
     if context is None:
         raise UsageError("disambiguate needs a context: a sentence that holds the word")
     if not (occurrence := reader.locate(word, pos, context, offset)):
@@ -53,14 +54,14 @@ def disambiguate(
         (sense, share / total)
         for entry, shares in by_entry.items()
         for sense, share in zip(
-            db.senses(entry.word, entry.pos, exact=True), shares.tolist(), strict=True
+            default_senses(connection, entry.word, entry.pos, True), shares.tolist(), strict=True
         )
     ]
     return sorted(found, key=lambda pair: -pair[1])
 
 
 def substitutes(
-    db: Database,
+    connection: Connection,
     word: str,
     pos: str | None = None,
     *,
@@ -75,7 +76,7 @@ def substitutes(
     wanted = filters.relation_set(relations)
     filters.check_style(style)
     filters.check_count("limit", limit, 0)
-    rank, reader = _ranker(ranker), reader_of(db)
+    rank, reader = _ranker(ranker), reader_of(connection)
     if not (occurrence := reader.locate(word, pos, context, offset)):
         return []
     reading = occurrence.readings[0]
@@ -95,20 +96,22 @@ def substitutes(
 
 
 def substitutes_many(
-    db: Database, queries: Iterable[Mapping[str, Any]], **options: Any
+    connection: Connection, queries: Iterable[Mapping[str, Any]], **options: Any
 ) -> Iterator[list[Substitute]]:
     for number, query in enumerate(queries, 1):
         try:
-            yield answer(db, query, options)
+            yield answer(connection, query, options)
         except UsageError as error:
             raise UsageError(f"query {number}: {error}") from None
 
 
-def answer(db: Database, query: object, options: dict[str, Any]) -> list[Substitute]:
+def answer(connection: Connection, query: object, options: dict[str, Any]) -> list[Substitute]:
     """One query of a batch. Its other keys are ignored, so a corpus's records will do."""
     if not isinstance(query, Mapping) or "word" not in query:
         raise UsageError(f"expected a mapping of {', '.join(QUERY_KEYS)}, with at least the word")
-    return substitutes(db, **options | {key: query[key] for key in QUERY_KEYS if key in query})
+    return substitutes(
+        connection, **options | {key: query[key] for key in QUERY_KEYS if key in query}
+    )
 
 
 def _fitted(
@@ -116,13 +119,13 @@ def _fitted(
 ) -> Iterator[Substitute]:
     """The candidates in `order`, fitted to the slot, but not twice, nor a form of the word."""
     entry, tag, _ = occurrence.readings[0]
-    _, terms, *_, memberships = reader.candidates(entry)
+    _, _, texts, *_, memberships = reader.candidates(entry)
     senses = (memberships * (chances @ memberships)).argmax(axis=1)
     slot, own = occurrence.slot, occurrence.forms.keys()
     capitalize = capitals_of(slot.text)
     seen = {"", *map(letters, (*own, slot.form)), *slot.form.split()}
     for rank in order:
-        lemma, text, key, words = reader.inflect(terms.item(rank), entry.pos, tag)
+        lemma, text, key, words = reader.inflect(texts[rank], entry.pos, tag)
         if key not in seen and own.isdisjoint(words):
             seen.add(key)
             sense = _sense_id(entry.word, entry.pos, senses.item(rank))

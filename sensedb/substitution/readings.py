@@ -5,10 +5,9 @@ from math import exp
 from typing import NamedTuple
 
 from sensedb.connection import Connection
-from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.queries import EntryRow, find_entries
 from sensedb.substitution import queries
-from sensedb.substitution.vectors import WORD_CLASSES, Surroundings, TermFacts
+from sensedb.substitution.vectors import WORD_CLASSES, Surroundings
 
 # Roughly each form's share of a word's occurrences. The uninflected form has no tag.
 _SHARES = {"": 0.7, "NNS": 0.28, "VBD": 0.25, "VBN": 0.22, "VBG": 0.15, "VBZ": 0.1, "VBP": 0.1}
@@ -27,15 +26,14 @@ class Reading(NamedTuple):
 
 
 def readings_by_form(
-    connection: Connection, facts: TermFacts | None, word: str, pos: str | None
+    connection: Connection, word: str, pos: str | None
 ) -> dict[str, list[Reading]]:
     """For each form of the entries that `word` may stand for, its readings before any context."""
     found = defaultdict(list)
     for place, entry in enumerate(find_entries(connection, word, pos, exact=False)):
         if not entry.k:
             continue
-        cell = queries.term_of(entry), PARTS_OF_SPEECH.index(entry.pos)
-        weight = float(facts.uses[cell]) + _UNLISTED_USES if facts else 1 / (place + 1)
+        weight = 1 / (place + 1) if entry.uses is None else entry.uses + _UNLISTED_USES
         weight *= _NAMED_BONUS if entry.word == word else 1
         for form, tags in queries.forms(connection, entry):
             for tag in [""] * (form == entry.word) + tags.split() or [""]:

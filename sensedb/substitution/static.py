@@ -1,31 +1,25 @@
-"""The default ranker: a small network over a candidate's score, cues, senses and vectors."""
+"""The default ranker: a small network over a candidate's score, senses and vectors."""
 
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.network import Floats, Network
 from sensedb.substitution.candidates import Candidates
-from sensedb.substitution.cues import CUES
-from sensedb.substitution.queries import term_of
 from sensedb.substitution.vectors import (
     INFLECTIONS,
+    MODELS,
     TOPIC_SIZE,
     Ints,
     Surroundings,
-    TermFacts,
     WordVectors,
 )
 
-MODELS = Path(__file__).with_name("data")
 STATIC_FILE = MODELS / "static.npz"
 
 SENSE_FEATURES = ("membership", "sense weight", "sense fit", "sense topic")
 FEATURES = (
-    *CUES,
     *("score", "score gap", "rank"),
     *("frequency", "form frequency", "share", "phrase", "topics", "slots", "centrality"),
     *("word frequency", "n", "v", "a", "r"),
@@ -47,31 +41,28 @@ class Prepared(NamedTuple):
     memberships: Floats
 
 
-def prepare(words: WordVectors, facts: TermFacts, candidates: Candidates) -> Prepared:
-    entry, terms, scores, cues, memberships = candidates
-    word, pos = term_of(entry), PARTS_OF_SPEECH.index(entry.pos)
-    rows = facts.row.take(terms)
+def prepare(words: WordVectors, candidates: Candidates) -> Prepared:
+    entry, word_frequency, terms, scores, frequencies, shares, memberships = candidates
+    rows = words.rows(terms)
     say = softmax(_SHARPNESS * scores)
     senses = memberships * say[:, None]
     sense_weights = say @ memberships
-    uses = facts.uses.take(terms, axis=0).astype(np.float32)
-    vectors, own = words[rows], words[facts.row[word]]
+    vectors, own = words[rows], words[words.rows([entry.word])[0]]
     topics, slots, own_slot = vectors[:, :TOPIC_SIZE], vectors[:, TOPIC_SIZE:], own[TOPIC_SIZE:]
     slot_lengths = np.sqrt(np.vecdot(slots, slots) * (own_slot @ own_slot) + 1e-9)
 
     features = np.zeros((len(FEATURES), len(terms)), np.float32)
-    features[: len(CUES)] = cues.T
     for name, values in {
         "score": scores,
         "score gap": scores[0] - scores,
         "rank": np.log(np.arange(1, len(terms) + 1)),
-        "frequency": facts.frequency.take(terms),
-        "share": (uses[:, pos] + 0.1) / (uses.sum(axis=1) + 0.2),
-        "phrase": facts.is_phrase.take(terms),
+        "frequency": frequencies,
+        "share": shares,
+        "phrase": [" " in text for text in terms],
         "topics": topics @ own[:TOPIC_SIZE],
         "slots": slots @ own_slot / slot_lengths,
         "centrality": topics @ (say @ topics),
-        "word frequency": facts.frequency[word],
+        "word frequency": word_frequency,
         entry.pos if entry.pos in _COLUMN else "r": 1,
         "membership": (memberships * memberships).sum(axis=1),
         "sense weight": memberships @ sense_weights,

@@ -1,12 +1,13 @@
-"""The word vectors in a file, and the small network that reads a context with them.
+"""Common English words' vectors, and the small network that reads a context with them.
 
 A vector has a *topic* part, from a sentence encoder, and a *slot* part, learned with the
 network so that `vector @ expectation` is the word's mutual information with the context.
 """
 
-import io
-from dataclasses import dataclass, fields
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from sensedb.network import Floats, Network
 from sensedb.substitution.tokens import tokenize
 
 Ints = NDArray[np.integer[Any]]
+
+MODELS = Path(__file__).with_name("data")
+WORDS_FILE = MODELS / "words.npz"
 
 TOPIC_SIZE = SLOT_SIZE = 64
 SIZE = TOPIC_SIZE + SLOT_SIZE
@@ -63,6 +67,16 @@ class WordVectors:
         vectors *= STEP
         return vectors
 
+    def rows(self, texts: Iterable[str]) -> Ints:
+        """The row of each text. A phrase has its rarest word's, which stands latest."""
+        row_of = self.row_of.get
+        return np.array(
+            [
+                max(row_of(word, UNKNOWN_ROW) for word in text.replace("-", " ").split() or [text])
+                for text in texts
+            ]
+        )
+
     def read(self, left: str, right: str) -> Surroundings:
         """Read the text on either side of a gap."""
         row_of, edge = self.row_of.get, [EDGE_ROW] * NEAR
@@ -97,24 +111,7 @@ class WordVectors:
         return cls(words, arrays["steps"], arrays["zipf"], arrays["inflected"], network)
 
 
-@dataclass(frozen=True)
-class TermFacts:
-    """One row for each term of the file."""
-
-    row: Ints  # its vector; a phrase has its rarest word's
-    frequency: NDArray[np.float16]  # on the Zipf scale
-    is_phrase: NDArray[np.bool_]
-    uses: NDArray[np.float16]  # (terms, parts of speech), smoothed counts in a tagged corpus
-
-
-def pack_vectors(words: WordVectors, terms: TermFacts) -> bytes:
-    """The file's `vectors` blob, which is a .npz archive."""
-    blob = io.BytesIO()
-    np.savez(blob, **words.arrays(), **vars(terms))
-    return blob.getvalue()
-
-
-def unpack_vectors(blob: bytes) -> tuple[WordVectors, TermFacts]:
-    with np.load(io.BytesIO(blob)) as arrays:
-        facts = TermFacts(*(arrays[field.name] for field in fields(TermFacts)))
-        return WordVectors.from_arrays(arrays), facts
+@cache
+def load_words() -> WordVectors:
+    with np.load(WORDS_FILE) as arrays:
+        return WordVectors.from_arrays(arrays)

@@ -25,7 +25,7 @@ def ablations(db, data):
     """The ranker trained again: with no added weight for senses, and with no senses at all."""
     kept = np.array([name not in SENSE_FEATURES for name in FEATURES])
     found = list(training.examples(db, training.development_items(data)))
-    lists = training.static_lists(reader_of(db), found)
+    lists = training.static_lists(reader_of(db.connection), found)
     flat = [one._replace(features=one.features * kept) for one in lists]
     return {"sense emphasis": training.fit_static(lists), "senses": training.fit_static(flat)}
 
@@ -64,7 +64,7 @@ def rankings(db, items, networks):
 
 def inferred_share(db, items):
     """How often the part of speech is inferred rightly, where the form has more than one."""
-    reader, right = reader_of(db), []
+    reader, right = reader_of(db.connection), []
     for item in items:
         offset = offset_in(db, item)
         if offset is not None and (given := reader.locate(*item[:3], offset)):

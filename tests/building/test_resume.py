@@ -35,9 +35,9 @@ def clustered(monkeypatch):
     """The runs of entries that have been clustered."""
     runs, induce = [], pipeline.induce
 
-    def spy(graph, evidence, entries, settings):
+    def spy(graph, evidence, entries, settings, sheet):
         runs.append(entries)
-        return induce(graph, evidence, entries, settings)
+        return induce(graph, evidence, entries, settings, sheet)
 
     monkeypatch.setattr(pipeline, "induce", spy)
     return runs
@@ -50,10 +50,10 @@ def stop_halfway(build, monkeypatch):
     def stop(failure=KeyboardInterrupt, seen_as=KeyboardInterrupt):
         induce = pipeline.induce
 
-        def failing(graph, evidence, entries, settings):
+        def failing(graph, evidence, entries, settings, sheet):
             if entries.start > 10:
                 raise failure
-            return induce(graph, evidence, entries, settings)
+            return induce(graph, evidence, entries, settings, sheet)
 
         with monkeypatch.context() as patch:
             patch.setattr(pipeline, "induce", failing)

@@ -6,7 +6,7 @@ import pytest
 
 from sensedb.errors import UsageError
 from sensedb.labels import EXCLUSION, METHODS
-from sensedb.packing import SHARE_UNITS
+from sensedb.units import SHARE_UNITS
 from sensedb_build.induce import ClusterSettings, check_sources, induce
 from sensedb_build.tables import UNKNOWN
 from support_senses import TOPICS, annotated

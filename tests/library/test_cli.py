@@ -50,7 +50,7 @@ def test_lookup_wraps_to_the_terminal(monkeypatch):
 
 def test_json_has_the_python_fields(small_db):
     assert records("lookup", "coach") == [
-        sense._asdict() | {"members": [member._asdict() for member in sense.members]}
+        json.loads(json.dumps(sense._asdict() | {"members": [m._asdict() for m in sense.members]}))
         for sense in small_db.senses("coach")
     ]
 
@@ -215,12 +215,12 @@ def test_a_closed_pipe_is_quiet(line):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
-@pytest.mark.parametrize("line", ["--help", "eval --help"])
+@pytest.mark.parametrize("line", ["--help", "build --help", "eval senses --help"])
 def test_help_needs_no_extra(line):
     script = f"""if True:
         import sys
-        sys.modules["numba"] = sys.modules["scipy"] = sys.modules["pydantic"] = None
+        sys.modules["numba"] = sys.modules["scipy"] = None  # Importing them now fails.
         from sensedb.cli import main
         main({line.split()})
     """
-    assert b"Commands:" in subprocess.check_output([sys.executable, "-c", script])
+    assert b"Usage:" in subprocess.check_output([sys.executable, "-c", script])

@@ -13,8 +13,6 @@ import sensedb
 from sensedb.connection import is_database
 from support import write_database
 
-FORMAT_1 = Path(__file__).with_name("format-1.db")
-
 
 @pytest.fixture
 def copied(small_path, tmp_path):
@@ -65,8 +63,8 @@ def test_a_damaged_file(copied):
 
 
 def test_a_newer_format(copied):
-    change(copied, "PRAGMA user_version = 2")
-    refused(copied, "format 2.*upgrade sensedb")
+    change(copied, "PRAGMA user_version = 3")
+    refused(copied, "format 3.*upgrade sensedb")
 
 
 def test_a_file_that_the_user_added_to(copied, small_db):
@@ -140,17 +138,3 @@ def test_a_plain_user_with_a_read_only_folder_and_no_home(copied):
     environment = os.environ | {"HOME": "/nonexistent"}
     printed = subprocess.check_output([sys.executable, "-c", script, copied], env=environment)
     assert printed.split() == [b"bug.n.01", b"small.db"]
-
-
-def test_format_1_still_opens():
-    """The fixture is never regenerated: it stands for the files that users have."""
-    with sensedb.open(FORMAT_1) as db:
-        assert db.info().format_version == 1
-        assert [sense.label for sense in db.senses("coaches")] == [
-            "trainer, instructor, manager",
-            "bus, carriage",
-        ]
-        assert db.sense("bug.n.spectral4.03").members[2] == ("virus", 0.6, 3.5, "equivalence")
-        assert len(db.tree("bug", "n").children) == 2
-        assert db.paraphrases("bug", "n")[0].score == 4.61237
-        assert "insects" in [substitute.text for substitute in db.substitutes("bugs", "n")]

@@ -16,7 +16,7 @@ def select(path, sql, *parameters):
 
 
 def random_entry(random):
-    """Up to 130 soft members, so that packed ranks pass one byte."""
+    """Up to 130 soft members."""
     leaves = [[] for _ in range(random.randint(1, 9))]
     texts = [f"{random.choice(['w', 'é', '語', 'a_b'])}{n}" for n in range(random.randint(9, 130))]
     for number, text in enumerate(texts):
@@ -52,7 +52,7 @@ def clusterings(db, entry):
 def test_sense_members_agrees_with_python(written):
     db = sensedb.open(written)
     assert select(written, "SELECT * FROM sense_members") == [
-        (s.word, s.pos, s.id, s.label, m.text, rank, m.membership, m.score)
+        (s.word, s.pos, s.id, s.label, m.text, rank, m.membership, m.score, s.weight, m.relation)
         for entry in db.entries()
         for s in db.senses(*entry, exact=True)
         for rank, m in enumerate(s.members, 1)
@@ -84,7 +84,7 @@ def test_paraphrases_agrees_with_python(written):
 
 def test_a_clustered_paraphrase_is_tied_to_its_likeliest_sense(written):
     sql = """
-        SELECT max(m.membership), max(iif(m.sense = p.sense, m.membership, 0))
+        SELECT max(m.membership), max((m.sense = p.sense) * m.membership)
         FROM paraphrases AS p JOIN sense_members AS m USING (word, pos)
         WHERE m.member = p.paraphrase GROUP BY word, pos, paraphrase"""
     best, tied = zip(*select(written, sql), strict=True)
@@ -146,6 +146,15 @@ def test_forms(small_path):
         "cluster_members WHERE word = 'bug' AND is_default",
         "paraphrases WHERE word IN ('bug', 'coach')",
         "predictions WHERE word = 'bug'",
+        "senses WHERE word = 'bug'",
+        "senses WHERE sense = 'bug.n.01'",
+        "sense_members WHERE member = 'insect'",
+        "sense_members WHERE sense = 'bug.n.01'",
+        "cluster_members WHERE member = 'insect'",
+        "cluster_members WHERE cluster = 'bug.n.hgfc1.01'",
+        "paraphrases WHERE paraphrase = 'insect'",
+        "paraphrases WHERE sense = 'bug.n.01'",
+        "predictions WHERE paraphrase = 'insect'",
         "forms WHERE word = 'bug'",
         "forms WHERE form = 'bugs'",
         "forms JOIN sense_members USING (word, pos) WHERE form = 'bugs'",
@@ -153,7 +162,7 @@ def test_forms(small_path):
         "forms JOIN paraphrases USING (word, pos) WHERE form = 'bugs'",
     ],
 )
-def test_a_filter_on_word_or_form_never_scans(small_path, source):
+def test_a_search_never_scans(small_path, source):
     plan = [row[3] for row in select(small_path, f"EXPLAIN QUERY PLAN SELECT * FROM {source}")]
     assert plan[0].startswith("SEARCH")
     assert not [step for step in plan if "SCAN" in step or "AUTOMATIC" in step]

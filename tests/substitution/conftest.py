@@ -1,9 +1,6 @@
-import numpy as np
 import pytest
 
 import sensedb
-from sensedb_build.context_vectors import context_vectors
-from sensedb_build.resources.evidence import gather_evidence
 from sensedb_build.resources.lexicon import load_lexicon
 from support import Given, write_database
 
@@ -37,16 +34,11 @@ def forms():
                 yield " ".join([*words[:head], form, *words[head + 1 :]]), f"{text}.{pos}", tag
 
 
-def vectors(graph):
-    unknown = np.zeros((len(graph.terms), 4), np.float32)
-    return context_vectors(graph, gather_evidence(graph.terms, unknown, False))
-
-
 @pytest.fixture(scope="session")
 def ranked_path(tmp_path_factory):
-    """A small file that has vectors and inflections."""
+    """A small file that has inflections."""
     path = tmp_path_factory.mktemp("ranked") / "ranked.db"
-    return write_database(path, ENTRIES, forms=list(forms()), vectors=vectors)
+    return write_database(path, ENTRIES, forms=list(forms()))
 
 
 @pytest.fixture(scope="session")

@@ -27,6 +27,9 @@ def build(
     recipe: Annotated[
         Path | None, _option("FILE", "A TOML file of settings. Flags replace its values.")
     ] = None,
+    senses: Annotated[
+        list[Path] | None, _option("SHEET", "A table of senses to take as given. May be repeated.")
+    ] = None,
     embeddings: Annotated[
         str | None,
         _option("FILE", "Word vectors, an ONNX encoder's folder, or mvlsa. Needs no network."),
@@ -62,7 +65,7 @@ def build(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")] = False,
     json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
-    """Build a database from paraphrase pairs, or from alignments alone.
+    """Build a database from paraphrase pairs, sense sheets or alignments.
 
     A build that is stopped resumes when the same command runs again.
 
@@ -75,6 +78,7 @@ def build(
     flags = {
         "inputs": inputs or None,
         "output": output,
+        "senses": senses or None,
         "embeddings": embeddings,
         "alignments": alignments or None,
         "entailments": entailments or None,

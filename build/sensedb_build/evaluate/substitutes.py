@@ -70,7 +70,7 @@ def offset_in(db: Database, item: Item) -> int | None:
     starts = [token.start() for token in re.finditer(r"\S+", item.context)]
     for offset in sorted(starts, key=lambda start: abs(start - item.offset)):
         with suppress(UsageError):
-            reader_of(db).locate(item.word, item.pos, item.context, offset)
+            reader_of(db.connection).locate(item.word, item.pos, item.context, offset)
             return offset
     return None
 

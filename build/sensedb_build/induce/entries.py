@@ -1,45 +1,62 @@
 """The stage of a build that turns entries' paraphrases into senses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
 
+from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.induce.choice import Choice
+from sensedb_build.induce.given import given_trees
 from sensedb_build.induce.grouping import Grouping
-from sensedb_build.induce.methods import other_granularities
+from sensedb_build.induce.methods import affinity, other_granularities
 from sensedb_build.induce.records import CHOSEN, COARSER, FINER, SPECTRAL_SLOTS, Records
 from sensedb_build.induce.settings import ClusterSettings
 from sensedb_build.induce.tail import nearest_senses
 from sensedb_build.induce.worth import importance, support
 from sensedb_build.similarity.stack import Stack, equal_sizes
 from sensedb_build.tables import (
+    NO_SHEET,
     UNKNOWN,
     Clusterings,
     Clusters,
     Evidence,
+    GivenSense,
     Graph,
     Ints,
     Memberships,
     Senses,
+    Sheet,
     bounds_of,
 )
 
 Table = TypeVar("Table", Clusterings, Clusters, Memberships)
 
 
-def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSettings) -> Senses:
+def induce(
+    graph: Graph,
+    evidence: Evidence,
+    entries: range,
+    settings: ClusterSettings,
+    sheet: Sheet = NO_SHEET,
+) -> Senses:
     """Cluster a run of an annotated graph's entries. Each result is the same in any run."""
+    given = _given_senses(graph, entries, sheet)
     choice = Choice(graph, entries, settings)
     first, end = graph.starts[[entries.start, entries.stop]]
     nearest = np.full(end - first, UNKNOWN, np.int32)
     clusterings, clusters, memberships = [], [], []
-    for n, indices in equal_sizes(choice.sizes):
-        ranks, counts = choice.ranks(indices, n), choice.usable[indices]
-        records, rows, senses = _induce_stack(
-            graph, evidence, entries.start + indices, counts, ranks, settings
+    for indices, ranks, senses in _stacks(choice, given):
+        records, rows, tied = _induce_stack(
+            graph,
+            evidence,
+            entries.start + indices,
+            choice.usable[indices],
+            ranks,
+            settings,
+            senses,
         )
-        nearest[rows - first] = senses
+        nearest[rows - first] = tied
         clusterings.append(records.clusterings())
         clusters.append(records.clusters())
         memberships.append(records.memberships(ranks))
@@ -52,6 +69,32 @@ def induce(graph: Graph, evidence: Evidence, entries: range, settings: ClusterSe
     )
 
 
+def _given_senses(graph: Graph, entries: range, sheet: Sheet) -> dict[int, Sequence[GivenSense]]:
+    """The sheet's senses for those of the run's entries that have any, by place in the run."""
+    keys = (
+        (graph.terms[graph.entry_term[entry]], PARTS_OF_SPEECH[graph.entry_pos[entry]])
+        for entry in (entries if sheet.senses else ())
+    )
+    return {index: sheet.senses[key] for index, key in enumerate(keys) if key in sheet.senses}
+
+
+def _stacks(
+    choice: Choice, given: Mapping[int, Sequence[GivenSense]]
+) -> Iterator[tuple[Ints, Ints, list[Sequence[GivenSense]]]]:
+    """Entries that cluster equally many paraphrases, their ranks, and any given senses."""
+    given_sizes = np.zeros_like(choice.sizes)
+    for index, senses in given.items():
+        given_sizes[index] = len({member.text for sense in senses for member in sense.members})
+    for n, indices in equal_sizes(np.where(given_sizes, 0, choice.sizes)):
+        yield indices, choice.ranks(indices, n), []
+    for n, indices in equal_sizes(given_sizes):
+        yield (
+            indices,
+            np.tile(np.arange(n), (len(indices), 1)),
+            [given[i] for i in indices.tolist()],
+        )
+
+
 def _induce_stack(
     graph: Graph,
     evidence: Evidence,
@@ -59,6 +102,7 @@ def _induce_stack(
     counts: Ints,
     ranks: Ints,
     settings: ClusterSettings,
+    given: list[Sequence[GivenSense]],
 ) -> tuple[Records, Ints, Ints]:
     """The tables, then the entries' `counts` usable graph rows and each one's default sense."""
     rows, n = graph.starts[entries, None] + ranks, ranks.shape[1]
@@ -76,7 +120,12 @@ def _induce_stack(
             for slot, memberships in zip((COARSER, FINER), others, strict=True):
                 spectral[s, slot, :, : memberships.shape[1]] = memberships
     weights = importance(scores, evidence.zipf[stack.members], evidence.vectors[stack.words])
-    records = Records(entries, weights, grouping.hgfc(), spectral, settings)
+    if given:
+        words = [[graph.terms[term] for term in terms] for terms in stack.members.tolist()]
+        trees, leaf_weights = given_trees(given, words, affinity(grouping.similarity))
+        records = Records(entries, weights, trees, spectral, settings, leaf_weights)
+    else:
+        records = Records(entries, weights, grouping.hgfc(), spectral, settings)
 
     owners = np.repeat(np.arange(len(entries)), counts)
     firsts = bounds_of(counts)[:-1]

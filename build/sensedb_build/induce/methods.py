@@ -3,6 +3,8 @@
 Results are padded with zeros to a common number of clusters.
 """
 
+import math
+
 import numpy as np
 
 from sensedb_build.cluster.hgfc import hgfc, nested_memberships
@@ -23,7 +25,7 @@ from sensedb_build.tables import Floats, Ints
 SHARPNESS = 3  # a power: the many unlikely pairs would otherwise outweigh the few likely ones
 MAX_K = 32
 PATIENCE = 2  # values of k to try beyond the best so far
-LEAST_LEAVES, MOST_LEAVES, LEAVES_PER_WORD = 12, 64, 0.4
+MOST_LEAVES, LEAVES_PER_WORD = 64, 0.4
 
 
 def affinity(probabilities: Floats) -> Floats:
@@ -42,7 +44,7 @@ def learned_spectral(
 
 def learned_hgfc(graphs: Floats, probabilities: Floats) -> Trees:
     sets, n, _ = graphs.shape
-    leaves = min(max(LEAST_LEAVES, int(n * LEAVES_PER_WORD)), MOST_LEAVES, n)
+    leaves = min(math.ceil(n * LEAVES_PER_WORD), MOST_LEAVES)
     trees = Trees.empty(sets, n, leaves)
     _hgfc(affinity(graphs), pair_gains(probabilities), *trees)
     return trees

@@ -7,7 +7,7 @@ A slot or a cluster that the set does not use has no weight.
 import numpy as np
 
 from sensedb.labels import METHODS
-from sensedb.packing import SHARE_UNITS
+from sensedb.units import SHARE_UNITS
 from sensedb_build.induce.settings import ClusterSettings
 from sensedb_build.induce.trees import Trees, sum_columns
 from sensedb_build.tables import UNKNOWN, Clusterings, Clusters, Floats, Ints, Memberships
@@ -30,7 +30,10 @@ def to_units(memberships: Floats) -> Floats:
 
 
 class Records:
-    """`importance` is (sets, n), and `spectral` is (sets, SPECTRAL_SLOTS, n, n)."""
+    """`importance` is (sets, n), and `spectral` is (sets, SPECTRAL_SLOTS, n, n).
+
+    The trees of given senses come with `leaf_weights`. They are stored as they are, as the default.
+    """
 
     def __init__(
         self,
@@ -39,25 +42,28 @@ class Records:
         trees: Trees,
         spectral: Floats,
         settings: ClusterSettings,
+        leaf_weights: Floats | None = None,
     ) -> None:
         self._entries = entries
         ancestors, chosen = trees.kept_levels(settings.tree_levels)
         sets, self._levels, leaves = ancestors.shape
         width = max(leaves, int(np.count_nonzero(spectral.any(axis=(0, 1, 2)))))
-        leaf_units = to_units(trees.leaves)
+        leaf_units = to_units(trees.leaves) if leaf_weights is None else trees.leaves
 
         # Memberships are stored for these slots; the tree's other levels are their sums.
         self._stored = np.array([0, *(self._levels + slot for slot in SPECTRAL_SLOTS)])
         self._units = np.zeros((sets, len(self._stored), spectral.shape[2], width), np.float32)
         self._units[:, 0, :, :leaves] = sum_columns(leaf_units, ancestors[:, 0])
-        self._units[:, 1:] = to_units(spectral[..., :width])
+        self._units[:, 1:, :, : spectral.shape[3]] = to_units(spectral[..., :width])
 
         # The spare last column takes the writes of the padding.
         self._parents = np.full((sets, self._levels + len(SPECTRAL_SLOTS), width + 1), UNKNOWN)
         below_top = self._parents[:, : self._levels - 1]
         np.put_along_axis(below_top, ancestors[:, :-1], ancestors[:, 1:], 2)
 
-        self._weights = self._weigh(importance)
+        if leaf_weights is not None:
+            leaf_weights = sum_columns(leaf_weights[:, None], ancestors[:, 0])[:, 0]
+        self._weights = self._weigh(importance, leaf_weights)
         self._order = np.argsort(-self._weights, axis=2, kind="stable")
         self._cluster_numbers = self._order.argsort(axis=2)
         self._sizes = np.count_nonzero(self._weights, axis=2)
@@ -65,7 +71,7 @@ class Records:
 
         each = np.arange(sets)
         default = np.zeros_like(self._units[:, 0])
-        if settings.plan.method == "hgfc":
+        if settings.plan.method == "hgfc" or leaf_weights is not None:
             self._default_slot = chosen
             default[:, :, :leaves] = sum_columns(leaf_units, ancestors[each, chosen])
         else:
@@ -110,13 +116,15 @@ class Records:
             units[owner, stored, number, word].astype(np.int16),
         )
 
-    def _weigh(self, importance: Floats) -> Floats:
+    def _weigh(self, importance: Floats, leaf_weights: Floats | None) -> Floats:
         """(sets, slots, clusters): each cluster's share of its set's importance."""
         # Whole numbers add up the same in any order, which keeps ties between senses stable.
         steps = np.ceil(importance / importance.max(axis=1, keepdims=True) * _IMPORTANCE_STEPS)
         steps = steps.astype(np.float64)
         weights = np.zeros(self._parents[:, :, :-1].shape)
         weights[:, self._stored] = (steps[:, None, None] @ self._units)[:, :, 0]
+        if leaf_weights is not None:
+            weights[:, 0, : leaf_weights.shape[1]] = leaf_weights
         for level in range(self._levels - 1):
             owner, child = np.nonzero(self._parents[:, level] != UNKNOWN)
             parents = owner, self._parents[owner, level, child]

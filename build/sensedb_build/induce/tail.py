@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from sensedb.vectors import unit
 from sensedb_build.cluster.memberships import largest
 from sensedb_build.run.jit import jit
 from sensedb_build.similarity.learned_space import SetVectors, outsider_vectors
 from sensedb_build.similarity.stack import MAX_WORDS, Stack
-from sensedb_build.tables import Evidence, Floats, Ints, unit
+from sensedb_build.tables import Evidence, Floats, Ints
 
 PLAIN_SHARE = 0.7  # of the embeddings' cosine, beside that of the vectors in context
 

@@ -1,12 +1,13 @@
 """What the file stores so that a lookup needs no lexicon: the inflections of its words."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
+from wordfreq import zipf_frequency
 
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
-from sensedb_build.tables import MANY_TERMS, Graph
+from sensedb_build.tables import MANY_TERMS, EntryKey, Graph
 
 # Longer phrases are clauses more often than expressions, and nobody looks up their plurals.
 _MAX_INFLECTED_WORDS = 4
@@ -21,7 +22,9 @@ def _head(words: list[str], pos: str) -> int:
     )
 
 
-def _inflections(lexicon: Lexicon, text: str, pos: str) -> Iterator[tuple[str, str]]:
+def _inflections(
+    lexicon: Lexicon, text: str, pos: str, is_given: bool
+) -> Iterator[tuple[str, str]]:
     words = text.split()
     if len(words) > (_MAX_INFLECTED_WORDS if pos in "nv" else 1):
         return
@@ -30,13 +33,25 @@ def _inflections(lexicon: Lexicon, text: str, pos: str) -> Iterator[tuple[str, s
     if pos in lexicon.parts_of_speech(word):
         if pos == "n" and word.endswith("s") and lexicon.bases(word, pos):
             return  # `glasses` is a plural already
-    elif len(words) > 1 or not word[-1].isalpha() or word.endswith("s") or lexicon.lemmas(word):
+    elif not word[-1].isalpha() or (word.endswith("s") and not (is_given and pos == "v")):
         return
-    for tag, form in lexicon.inflections(word, pos):
+    elif not is_given and (len(words) > 1 or lexicon.lemmas(word)):
+        return  # It may only be tagged wrongly.
+    inflections = lexicon.inflections(word, pos)
+    if (
+        pos == "v"
+        and not lexicon.synsets(word, pos)
+        and zipf_frequency(f"{word}{word[-1]}ing", "en") > zipf_frequency(f"{word}ing", "en")
+    ):
+        doubled = dict(lexicon.inflections(word + word[-1], pos))  # `blog` gives `blogging`
+        inflections = [(tag, form if tag == "VBZ" else doubled[tag]) for tag, form in inflections]
+    for tag, form in inflections:
         yield tag, " ".join([*words[:head], form, *words[head + 1 :]])
 
 
-def inflected_forms(graph: Graph) -> Iterator[tuple[str, int, int, str]]:
+def inflected_forms(
+    graph: Graph, given: Container[EntryKey] = ()
+) -> Iterator[tuple[str, int, int, str]]:
     """(form, term, part of speech, tag) for every entry and paraphrase, usual spellings first."""
     lexicon = load_lexicon()
     is_used = np.zeros((len(graph.terms), len(PARTS_OF_SPEECH)), bool)
@@ -45,5 +60,6 @@ def inflected_forms(graph: Graph) -> Iterator[tuple[str, int, int, str]]:
     if len(graph.terms) > MANY_TERMS:
         is_used[[" " in text and text not in lexicon for text in graph.terms]] = False
     for term, pos in np.argwhere(is_used).tolist():
-        for tag, form in _inflections(lexicon, graph.terms[term], PARTS_OF_SPEECH[pos]):
+        key = graph.terms[term], PARTS_OF_SPEECH[pos]
+        for tag, form in _inflections(lexicon, *key, key in given):
             yield form, term, pos, tag

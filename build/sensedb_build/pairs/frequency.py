@@ -3,8 +3,10 @@
 import numpy as np
 
 from sensedb.labels import PARTS_OF_SPEECH
-from sensedb_build.resources.lexicon import load_lexicon
-from sensedb_build.tables import Evidence, Floats, Graph
+from sensedb_build.resources.lexicon import FUNCTION_WORDS, load_lexicon
+from sensedb_build.tables import Evidence, Floats, Graph, Ints
+
+_FUNCTION_WORD_USES = 1000  # The tagged corpus does not count them.
 
 
 def entry_zipf(graph: Graph, evidence: Evidence) -> Floats:
@@ -31,3 +33,17 @@ def entry_weights(graph: Graph, evidence: Evidence) -> Floats:
     translations = np.bincount(cells.row[fits], minlength=len(uses))
     weights = uses + np.log1p(translations) + np.log1p(np.diff(graph.starts)) / 4
     return np.asarray(weights, np.float32)
+
+
+def term_uses(terms: list[str]) -> Ints:
+    """(terms, parts of speech): occurrences in WordNet's tagged corpus, and one for two senses."""
+    lexicon = load_lexicon()
+    uses = np.zeros((len(terms), len(PARTS_OF_SPEECH)), np.int32)
+    for term, text in enumerate(terms):
+        if text in lexicon or text in FUNCTION_WORDS:
+            for pos in lexicon.parts_of_speech(text):
+                count = lexicon.uses(text, pos) + (len(lexicon.synsets(text, pos)) + 1) // 2
+                uses[term, PARTS_OF_SPEECH.index(pos)] = (
+                    _FUNCTION_WORD_USES if pos == "x" else count
+                )
+    return uses

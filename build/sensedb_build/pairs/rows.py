@@ -1,6 +1,6 @@
 """Making, joining and filtering rows of pairs and graphs."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from typing import Any
 
@@ -98,6 +98,59 @@ def add_rows(graph: Graph, entries: Ints, terms: Ints, source: str) -> Graph:
     )
 
 
+def with_rows(
+    graph: Graph, words: Ints, pos: Ints, terms: Ints, scores: Floats, relations: Ints, source: str
+) -> Graph:
+    """The graph with these scored rows too, in new entries where need be."""
+    names = list(dict.fromkeys([*graph.source_names, source]))
+    values: dict[str, Any] = {
+        **dict.fromkeys(_GRAPH_COLUMNS, np.nan),
+        "term": terms,
+        "score": scores,
+        "relation": relations,
+        "independent": 0,
+        "predicted_score": False,
+        "predicted_relation": False,
+        "source": names.index(source),
+    }
+    entries = graph.row_entry
+    keys = np.append(graph.entry_term[entries], words).astype(np.int64) * len(PARTS_OF_SPEECH)
+    keys += np.append(graph.entry_pos[entries], pos)
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    columns: dict[str, Any] = {
+        name: np.append(old, np.full(len(terms), value, old.dtype))[order]
+        for name, value in values.items()
+        for old in [getattr(graph, name)]
+    }
+    return replace(
+        graph,
+        entry_term=(distinct // len(PARTS_OF_SPEECH)).astype(np.int32),
+        entry_pos=(distinct % len(PARTS_OF_SPEECH)).astype(np.int8),
+        starts=np.append(starts, len(keys)),
+        source_names=names,
+        **columns,
+    )
+
+
+def empty_graph() -> Graph:
+    ints, small, floats, flags = (np.empty(0, kind) for kind in ("i4", "i1", "f4", "?"))
+    starts, source = np.zeros(1, np.int64), np.empty(0, np.int16)
+    return Graph(
+        [], ints, small, starts, ints, floats, small, *[floats] * 3, flags, flags, source, []
+    )
+
+
+def with_terms(graph: Graph, texts: Set[str]) -> Graph:
+    """The same graph over a list of terms that has `texts` too."""
+    if not texts:
+        return graph
+    terms = sorted({*graph.terms, *texts})
+    id_of = {text: index for index, text in enumerate(terms)}
+    new_id = np.array([id_of[text] for text in graph.terms], np.int32)
+    return replace(graph, terms=terms, entry_term=new_id[graph.entry_term], term=new_id[graph.term])
+
+
 def without_unused_terms(graph: Graph) -> Graph:
     is_used = np.zeros(len(graph.terms), bool)
     is_used[graph.entry_term] = is_used[graph.term] = True
@@ -117,12 +170,13 @@ def member_entries(graph: Graph) -> Ints:
     return entry_at[graph.term, graph.entry_pos[graph.row_entry]]
 
 
-def _ranking(graph: Graph) -> Ints:
+def _ranking(graph: Graph, ahead: Bools | None) -> Ints:
     """Within each entry: exclusions last, then by falling score, then in the terms' order."""
     # One integer key sorts several times faster than three. A float's bits keep its order
     # once those of the negative ones are flipped.
     bits = graph.score.view(np.int32)
-    key = graph.row_entry.astype(np.int64) * 2 + (graph.relation == EXCLUSION)
+    tier = np.where(graph.relation == EXCLUSION, 2, 1 if ahead is None else ~ahead)
+    key = graph.row_entry.astype(np.int64) * 3 + tier
     key <<= 32
     key -= bits ^ ((bits >> 31) & 0x7FFFFFFF)
     order = np.argsort(key)
@@ -132,8 +186,9 @@ def _ranking(graph: Graph) -> Ints:
     return order[np.argsort(place << 32 | graph.term[order], kind="stable")]
 
 
-def best_first(graph: Graph) -> Graph:
-    order = _ranking(graph)
+def best_first(graph: Graph, ahead: Bools | None = None) -> Graph:
+    """Rank each entry's rows. Those flagged in `ahead` come first, whatever their scores."""
+    order = _ranking(graph, ahead)
     return replace(graph, **{name: getattr(graph, name)[order] for name in _GRAPH_COLUMNS})
 
 

@@ -4,10 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from sensedb.vectors import unit
 from sensedb_build.similarity.learned_space import SetVectors
 from sensedb_build.similarity.sparse import sparse_cosine
 from sensedb_build.similarity.stack import Stack
-from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints, unit
+from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
 
 WALK_SHARPNESS = 3.0
 

@@ -14,10 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from sensedb.vectors import unit
 from sensedb_build.resources.background import Background, load_background
 from sensedb_build.run.jit import jit
 from sensedb_build.similarity.stack import Stack
-from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints, unit
+from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
 
 SPACE_FILE = Path(__file__).parents[1] / "data" / "sense_space.npz"
 

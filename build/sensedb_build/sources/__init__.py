@@ -6,6 +6,7 @@ from sensedb_build.sources.embeddings import embed, term_vectors
 from sensedb_build.sources.lines import line_error, read_lines
 from sensedb_build.sources.pairs import apply_entailments, read_pairs
 from sensedb_build.sources.rows import parse_number, read_rows
+from sensedb_build.sources.sheets import read_sheets
 from sensedb_build.sources.word_lists import read_scored_lists, read_word_lists
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "read_pairs",
     "read_rows",
     "read_scored_lists",
+    "read_sheets",
     "read_word_lists",
     "term_vectors",
 ]

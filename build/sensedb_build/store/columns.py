@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,11 @@ from numpy.typing import NDArray
 
 from sensedb.errors import DatabaseError
 from sensedb.labels import PARTS_OF_SPEECH
-from sensedb.packing import LARGEST, OFFSET, SCORE_UNITS
+from sensedb.units import SCORE_UNITS
 from sensedb_build.tables import Graph, Ints
 
-_ROWS_A_STATEMENT = 100  # Three times as fast as one.
+# Three times as fast as one row, and within the 999 values that SQLite took before 3.32.
+_ROWS_A_STATEMENT = 75
 
 
 def entry_ids(terms: Ints, pos: Ints) -> Ints:
@@ -29,19 +29,6 @@ def score_units(graph: Graph, rows: Ints | slice) -> Ints:
     scores = np.where(graph.predicted_score[rows], scores.round(2), scores)
     units: Ints = np.rint(scores * SCORE_UNITS).astype(np.int64)
     return units
-
-
-def packed(values: Ints, bounds: Ints) -> list[str]:
-    """Each run of `values` as a packed column."""
-    if len(values) and values.max() > LARGEST:
-        raise DatabaseError("an entry has too many clustered paraphrases to store: cluster fewer")
-    text = (values.astype("<u4") + OFFSET).tobytes().decode("utf-32-le")
-    return [text[start:end] for start, end in pairwise(bounds.tolist())]
-
-
-def joined(texts: Sequence[str], bounds: Ints) -> list[str]:
-    """Each run of `texts`, joined by tabs."""
-    return ["\t".join(texts[start:end]) for start, end in pairwise(bounds.tolist())]
 
 
 def insert(

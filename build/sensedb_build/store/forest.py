@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from sensedb.ids import id_suffix
 from sensedb.labels import METHODS
-from sensedb.packing import SHARE_UNITS, TREES_PER_ENTRY, WEIGHT_UNITS
-from sensedb_build.store.columns import packed
+from sensedb.units import SHARE_UNITS, WEIGHT_UNITS
 from sensedb_build.tables import Ints, Senses, bounds_of
 
 
@@ -19,25 +19,23 @@ class Forest:
     def __init__(self, senses: Senses) -> None:
         clusterings, clusters, memberships = senses.clusterings, senses.clusters, senses.memberships
         self.senses = senses
-        self.spectral = clusterings.method == METHODS.index("spectral")
-        is_base = self.spectral | (clusterings.number == 0)
+        self.is_spectral = clusterings.method == METHODS.index("spectral")
+        is_base = self.is_spectral | (clusterings.number == 0)
         self.bases = np.flatnonzero(is_base)  # each tree's finest clustering
         self.tree = np.cumsum(is_base) - 1  # of each clustering
         self.depth = np.arange(len(is_base)) - self.bases[self.tree]
-        self.is_top = np.append(is_base, True)[1:]
         self.first_cluster = bounds_of(clusterings.k)
         self.owner = np.repeat(np.arange(len(is_base)), clusterings.k)  # of each cluster
-        self.parent = self.first_cluster[self.owner + 1] + clusters.parent  # unless at the top
+        self.has_parent = ~np.append(is_base, True)[1:][self.owner]
+        self.parent = self.first_cluster[self.owner + 1] + clusters.parent  # where it has one
         # Each clustering has a run of `ancestors`: the cluster that holds each leaf of its tree.
-        self.leaf_count = clusterings.k[self.bases][self.tree]
-        self.first_ancestor = bounds_of(self.leaf_count)
+        self.first_ancestor = bounds_of(clusterings.k[self.bases][self.tree])
         self.ancestors, self.weight = self._climb()
         # Rounding can turn a tie between weights, so the clusters are numbered anew.
         order = np.lexsort((-self.weight, self.owner))
         self.number = np.empty(len(order), np.int64)
         self.number[order] = clusters.number
-        base = np.searchsorted(clusterings.entry, memberships.entry) + memberships.clustering
-        self.membership_tree = self.tree[base]
+        self.base = np.searchsorted(clusterings.entry, memberships.entry) + memberships.clustering
 
     def _climb(self) -> tuple[Ints, Ints]:
         """Each leaf's ancestors, and each cluster's weight."""
@@ -53,27 +51,67 @@ class Forest:
         while len(reached):
             ancestors[self.first_ancestor[self.owner[reached]] + numbers] = reached
             np.add.at(weight, reached, units)
-            rising = ~self.is_top[self.owner[reached]]
+            rising = self.has_parent[reached]
             reached, numbers, units = self.parent[reached[rising]], numbers[rising], units[rising]
         return ancestors, weight
 
-    def columns(self) -> tuple[Ints, Ints, list[Any]]:
-        """Each tree's entry, its number within the entry, and the rest of its row in `trees`."""
-        clusterings, memberships = self.senses.clusterings, self.senses.memberships
-        entry = clusterings.entry[self.bases]
-        number = np.arange(len(entry)) - np.searchsorted(entry, entry)
-        assert (number < TREES_PER_ENTRY).all()
-        levels = np.append(self.bases, len(self.tree))
-        by_rank = np.lexsort((memberships.rank, self.membership_tree))
-        runs = np.searchsorted(self.membership_tree, np.arange(len(levels)))
-        leaf_weights = self.weight[self.depth[self.owner] == 0]
-        columns = [
-            self.spectral[self.bases].astype(np.int8),
-            packed(clusterings.k, levels),
-            packed(self.number[self.ancestors], self.first_ancestor[levels]),
-            packed(leaf_weights, bounds_of(clusterings.k[self.bases])),
-            packed(memberships.rank[by_rank], runs),
-            packed(memberships.cluster[by_rank], runs),
-            packed(SHARE_UNITS - memberships.units[by_rank], runs),
+    @property
+    def levels(self) -> Any:
+        """Each clustering's level, or NaN for a spectral one."""
+        return np.where(self.is_spectral, np.nan, self.depth)
+
+    def ids(self, prefixes: Any) -> tuple[Any, Any]:
+        """The ids of the clusters and of their parents, given the prefix of each entry's ids."""
+        clusterings, clusters = self.senses.clusterings, self.senses.clusters
+        # Few suffixes recur in many ids, so each is written once.
+        levels = np.where(self.is_spectral, -1, self.depth)
+        kinds = np.column_stack([levels, clusterings.k, clusterings.is_default])[self.owner]
+        shape = [len(self.owner) + 2] * 2 + [2, len(self.owner) + 1]
+        codes = np.ravel_multi_index((kinds[:, 0] + 1, *kinds.T[1:], self.number), shape)
+        _, firsts, which = np.unique(codes, return_index=True, return_inverse=True)
+        suffixes = [
+            id_suffix(None if level < 0 else level, k, number, is_default=is_default)
+            for (level, k, is_default), number in zip(
+                kinds[firsts].tolist(), self.number[firsts].tolist(), strict=True
+            )
         ]
-        return entry, number, columns
+        ids = (
+            prefixes[clusters.entry - self.senses.entries.start] + np.array(suffixes, object)[which]
+        )
+        parents = np.full(len(ids), None)
+        parents[self.has_parent] = ids[self.parent[self.has_parent]]
+        return ids, parents
+
+    def leaves(self) -> tuple[Ints, Ints, list[Any]]:
+        """Each cluster's first and last leaf, and the columns of `leaf_members`.
+
+        An entry's leaves are numbered so that those of a cluster are consecutive.
+        """
+        clusterings, clusters = self.senses.clusterings, self.senses.clusters
+        memberships = self.senses.memberships
+        # A lone spectral cluster with all the tree's words needs no leaf of its own.
+        words = np.bincount(self.base, memberships.units, len(self.tree))
+        finest = np.searchsorted(clusterings.entry, clusterings.entry)
+        is_root = self.is_spectral & (clusterings.k == 1) & (words == words[finest])
+        sizes = np.bincount(self.ancestors, minlength=len(self.owner)) * ~is_root[self.owner]
+
+        # A cluster starts where its parent does, plus the leaves of its earlier siblings.
+        family = np.where(self.has_parent, self.parent, -1 - clusters.entry)
+        order = np.argsort(family, kind="stable")
+        before = bounds_of(sizes[order])[:-1]
+        offsets = np.empty_like(sizes)
+        offsets[order] = before - before[np.searchsorted(family[order], family[order])]
+        first = offsets.copy()
+        for depth in reversed(range(self.depth.max(initial=0))):
+            below = np.flatnonzero(self.has_parent & (self.depth[self.owner] == depth))
+            first[below] += first[self.parent[below]]
+        last = first + sizes - 1
+        shares_root = is_root[self.owner]
+        first[shares_root], last[shares_root] = 0, clusterings.k[finest[is_root]] - 1
+
+        kept = np.flatnonzero(~is_root[self.base])
+        leaf = first[self.first_cluster[self.base[kept]] + memberships.cluster[kept]]
+        entry, rank = memberships.entry[kept], memberships.rank[kept]
+        columns = entry, rank, leaf, memberships.units[kept] / SHARE_UNITS
+        order = np.lexsort((leaf, rank, entry))
+        return first, last, [column[order] for column in columns]

@@ -1,17 +1,17 @@
 """What a file records about its own build."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from sqlite3 import Error as SqliteError
 from typing import Any
 
 import sqlite_utils
 
 import sensedb
 from sensedb.metadata import SourceFile
+from sensedb.writing import reporting_failure
 
 
 @dataclass(frozen=True)
@@ -23,15 +23,6 @@ class Metadata:
     sources: Sequence[SourceFile] = ()
     licence: str | None = None
     evaluation: Mapping[str, Any] = field(default_factory=dict)
-
-
-@contextmanager
-def reporting_failure(path: Path) -> Iterator[None]:
-    """Turn SQLite's errors, such as a full disk, into ours."""
-    try:
-        yield
-    except SqliteError as error:
-        raise sensedb.DatabaseError(f"cannot write {path}: {error}") from error
 
 
 def write_values(db: sqlite_utils.Database, **values: object) -> None:

@@ -15,9 +15,9 @@ _NOT_IN_RECIPE = {"output", "jobs", "scheduler", "sources", "licence"}
 
 
 def data_files(settings: Settings) -> list[Path]:
-    """The files of pairs, alignments, relations and word vectors."""
+    """The files of pairs, senses, alignments, relations and word vectors."""
     aligned = [path for spec in settings.alignments for path in input_files(spec)]
-    files = [*settings.inputs, *aligned, *settings.entailments]
+    files = [*settings.inputs, *settings.senses, *aligned, *settings.entailments]
     if isinstance(settings.embeddings, Path) and not settings.embeddings.is_dir():
         files.append(settings.embeddings)
     return files
@@ -53,7 +53,7 @@ def _public_name(name: str | Path) -> str:
 
 def _recipe(settings: Settings) -> dict[str, Any]:
     recipe = settings.model_dump(mode="json", exclude=_NOT_IN_RECIPE, exclude_none=True)
-    for key in "inputs", "entailments", "gold":
+    for key in "inputs", "senses", "entailments", "gold":
         recipe[key] = [Path(path).name for path in recipe[key]]
     recipe["alignments"] = [
         ",".join(path.name for path in input_files(spec)) for spec in settings.alignments

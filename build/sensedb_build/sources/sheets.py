@@ -1,0 +1,150 @@
+"""Sense sheets: tables that give senses outright, a row for each. See docs/sheets.md."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from sensedb.errors import InputError, UsageError
+from sensedb.labels import EQUIVALENCE, EXCLUSION, FORWARD, RELATED, USAGES, parse_pos
+from sensedb.text import normalize
+from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
+from sensedb_build.sources.lines import decode_lines, excerpt, line_error, read_blocks
+from sensedb_build.sources.rows import parse_number
+from sensedb_build.tables import GivenMember, GivenSense, Sheet, Tally
+
+LISTS = {"synonyms": EQUIVALENCE, "near": RELATED, "broader": FORWARD, "opposites": EXCLUSION}
+COLUMNS = ("word", "pos", "share", "definition", *LISTS, "example", "topics", "usage", "remove")
+MAX_SENSES, MAX_MEMBERS = 100, 1000  # of one entry
+
+_SEPARATOR = re.compile(r"[;,](?![^()]*\))")
+_WITH_USAGE = re.compile(r"(.*\S)\s*\(([^()]*)\)")
+
+Cells = dict[str, str]
+
+
+def read_sheets(paths: Sequence[Path], tally: Tally | None = None) -> Sheet:
+    """The senses and removals of all the files. An entry's rows keep their order."""
+    senses, removed, opposites = defaultdict(list), defaultdict(set), defaultdict(list)
+    for path in paths:
+        for number, cells in _records(path):
+            try:
+                word, listed = normalize(cells["word"]), _listed(cells)
+                if not word:
+                    raise ValueError("expected a word in the column `word`")
+                key = (
+                    word,
+                    parse_pos(cells["pos"]) if cells["pos"] else _likeliest_pos(word, listed),
+                )
+                sense = _sense(cells, [member for member in listed if member.text != word])
+                if sense.members:
+                    senses[key].append(sense)
+                elif sense.definition or not (sense.opposites or cells["remove"]):
+                    raise ValueError(f"{word} needs a word under synonyms, near or broader")
+                opposites[key] += sense.opposites
+                removed[key].update(map(normalize, _items(cells["remove"])))
+                _check_size(senses.get(key, ()))
+            except (ValueError, UsageError) as error:
+                raise line_error(path, number, str(error)) from None
+            if tally:
+                tally.read[path.name] += 1
+    return Sheet(
+        {key: _with_shares(given) for key, given in senses.items()},
+        {key: tuple(dict.fromkeys(texts)) for key, texts in opposites.items() if texts},
+        {key: frozenset(texts) for key, texts in removed.items() if texts},
+    )
+
+
+def _records(path: Path) -> Iterator[tuple[int, Cells]]:
+    """Each row's line number and its cells, by column. The header shows the delimiter."""
+    lines = (text + "\n" for _, text in decode_lines(read_blocks(path), path))
+    first = next(lines, "")
+    reader = csv.reader(chain([first], lines), delimiter=max("\t;,", key=first.count), strict=True)
+    try:
+        header = [heading.strip().lower() for heading in next(reader, [])]
+        if unknown := [heading for heading in header if heading not in (*COLUMNS, "")]:
+            problem = f"unknown column {excerpt(unknown[0])}; a sheet has {', '.join(COLUMNS)}"
+            raise line_error(path, 1, problem)
+        if "word" not in header:
+            raise InputError(f"{path}: expected a header with the column `word`")
+        for row in reader:
+            if any(row[len(header) :]):
+                problem = "more cells than the header has; put quotes round a cell with a comma"
+                raise line_error(path, reader.line_num, problem)
+            cells = dict(zip(header, (" ".join(cell.split()) for cell in row), strict=False))
+            if any(cells.values()):
+                yield reader.line_num, dict.fromkeys(COLUMNS, "") | cells
+    except csv.Error as error:
+        raise line_error(path, reader.line_num, f"expected CSV ({error})") from None
+
+
+def _items(cell: str) -> list[str]:
+    return [item.strip() for item in _SEPARATOR.split(cell) if item.strip()]
+
+
+def _usage(text: str) -> tuple[str, ...]:
+    labels = set(re.findall(r"[^\s;,]+", text.lower()))
+    if unknown := labels - set(USAGES):
+        raise ValueError(f"unknown usage {excerpt(min(unknown))}: use {', '.join(USAGES)}")
+    return tuple(label for label in USAGES if label in labels)
+
+
+def _listed(cells: Cells) -> list[GivenMember]:
+    """The words of all the lists. One that stands in two counts in the first."""
+    members: dict[str, GivenMember] = {}
+    for column, relation in LISTS.items():
+        for item in _items(cells[column]):
+            marked = _WITH_USAGE.fullmatch(item)
+            if text := normalize(marked[1] if marked else item):
+                usage = _usage(marked[2]) if marked else ()
+                members.setdefault(text, GivenMember(text, relation, usage))
+    return list(members.values())
+
+
+def _sense(cells: Cells, listed: list[GivenMember]) -> GivenSense:
+    share = parse_number(cells["share"].removesuffix("%").strip()) if cells["share"] else 0
+    if cells["share"] and share <= 0:
+        raise ValueError(f"expected a share above 0, but found {excerpt(cells['share'])}")
+    return GivenSense(
+        members=tuple(member for member in listed if member.relation != EXCLUSION),
+        opposites=tuple(member.text for member in listed if member.relation == EXCLUSION),
+        share=share,
+        definition=cells["definition"] or None,
+        example=cells["example"] or None,
+        topics=tuple(map(normalize, _items(cells["topics"]))),
+        usage=_usage(cells["usage"]),
+    )
+
+
+def _check_size(senses: Sequence[GivenSense]) -> None:
+    if len(senses) > MAX_SENSES or sum(len(sense.members) for sense in senses) > MAX_MEMBERS:
+        raise ValueError(
+            f"an entry may have {MAX_SENSES} senses and {MAX_MEMBERS:,} members at most"
+        )
+
+
+def _likeliest_pos(word: str, listed: list[GivenMember]) -> str:
+    """The part of speech that most of the words have, and then the word's commonest, or a noun."""
+    lexicon = load_lexicon()
+    texts = [word, *(member.text for member in listed)]
+    return max(
+        OPEN_CLASSES,
+        key=lambda pos: (
+            sum(bool(lexicon.synsets(t, pos)) for t in texts),
+            lexicon.uses(word, pos),
+        ),
+    )
+
+
+def _with_shares(senses: list[GivenSense]) -> tuple[GivenSense, ...]:
+    """Shares that sum to 1, the largest first. A sense without one gets half of the last one's."""
+    shares: list[float] = []
+    for sense in senses:
+        first = 2 * max(other.share for other in senses) or 1
+        shares.append(sense.share or (shares[-1] / 2 if shares else first))
+    scaled = (
+        s._replace(share=share / sum(shares)) for s, share in zip(senses, shares, strict=True)
+    )
+    return tuple(sorted(scaled, key=lambda sense: -sense.share))

@@ -1,0 +1,47 @@
+"""The fast path: an entry's default senses, from two runs of rows."""
+
+from __future__ import annotations
+
+from sensedb import queries
+from sensedb.values import Member, Sense
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sensedb.connection import Connection
+
+    Kinds = dict[int, tuple[str | None, tuple[str, ...]]]
+
+_new = tuple.__new__  # Skips a named tuple's own constructor, which is Python and twice as slow.
+
+
+def member_kinds(connection: Connection) -> Kinds:
+    """The relation and usage of each kind of pair: the last fields of a `Member`."""
+    kinds: Kinds | None = connection.cache.get("kinds")
+    if kinds is None:
+        kinds = connection.cache["kinds"] = {
+            kind: (relation, tuple((usage or "").split()))
+            for kind, relation, usage in queries.kinds(connection)
+        }
+    return kinds
+
+
+def default_senses(
+    connection: Connection, word: str, pos: str | None, exact: bool
+) -> tuple[Sense, ...]:
+    """The default senses of each entry that `word` stands for."""
+    sense_rows, member_rows = queries.default_rows(connection, word, pos, exact)
+    kinds = member_kinds(connection)
+    members = tuple([_new(Member, row[:3] + kinds[row[3]]) for row in member_rows])
+    senses = []
+    end = 0
+    for row in sense_rows:
+        id, word, pos, label, weight, level, k, parent, size = row[:9]
+        definition, example, usage, origin, synsets = row[9:]
+        start, end = end, end + size
+        fields = (
+            id, word, pos, label, weight, "spectral" if level is None else "hgfc", level, k, parent,
+            members[start:end], definition, example, tuple(usage.split()) if usage else (), origin,
+            tuple(synsets.split()) if synsets else (),
+        )  # fmt: skip
+        senses.append(_new(Sense, fields))
+    return tuple(senses)
