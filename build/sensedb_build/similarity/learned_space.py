@@ -85,9 +85,6 @@ def set_vectors(evidence: Evidence, stack: Stack) -> SetVectors:
     read = _read(evidence, stack, bounds, words.ravel(), are_members=True)
     in_context = read.reshape(*words.shape, -1)
     is_known = np.asarray(in_context.any(axis=2), np.float32)
-    if evidence.default_encoder:
-        projection = load_space().projection
-        in_context += OWN_SHARE * unit(plain @ projection[:-1] + projection[-1])
     return SetVectors(plain, unit(in_context), is_known)
 
 

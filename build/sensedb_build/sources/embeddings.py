@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from sensedb.errors import InputError
+from sensedb.vectors import MISSING, load_vectors
 from sensedb_build.sources.vector_files import read_vectors
 from sensedb_build.sources.vocabulary import Numbering
 from sensedb_build.tables import ComposedVectors, Floats, Vectors
@@ -35,17 +36,28 @@ def term_vectors(
     if embeddings is not None and not embeddings.is_dir():
         return _from_file(terms, embeddings), False
 
+    if len(terms) <= ENCODER_BUDGET:
+        return _encoded(terms, embeddings or encoder)
+    words, parts = _words_of(terms)
+    vectors, is_default = _encoded(words, embeddings or encoder)
+    return ComposedVectors(vectors, parts), is_default
+
+
+def _encoded(texts: Sequence[str], source: Path | str | None) -> tuple[Floats, bool]:
+    """The default encoder's vectors lie in the space of the shipped table, which has most."""
     # onnxruntime is slow to load, and a vector file does not need it.
     from sensedb_build.sources.encoder import DEFAULT_DIGEST, DEFAULT_ENCODER, Encoder
     from sensedb_build.sources.vector_cache import encode_cached
 
-    source = embeddings or encoder or DEFAULT_ENCODER
-    model = Encoder(source, threads=1)
-    is_default = source == DEFAULT_ENCODER or model.digest == DEFAULT_DIGEST
-    if len(terms) <= ENCODER_BUDGET:
-        return encode_cached(model, terms), is_default
-    words, parts = _words_of(terms)
-    return ComposedVectors(encode_cached(model, words), parts), is_default
+    model = Encoder(source or DEFAULT_ENCODER, threads=1)
+    if source not in (None, DEFAULT_ENCODER) and model.digest != DEFAULT_DIGEST:
+        return encode_cached(model, texts), False
+    table = load_vectors()
+    rows = table.rows(texts)
+    vectors = table[rows]
+    if missing := np.flatnonzero(rows == MISSING).tolist():
+        vectors[missing] = table.project(encode_cached(model, [texts[i] for i in missing]))
+    return vectors, True
 
 
 def _from_file(terms: Sequence[str], path: Path) -> ComposedVectors:
