@@ -1,11 +1,16 @@
 """Downloading a pretrained model, and running it. The builder's encoder uses this too."""
 
+import os
 from pathlib import Path
 from typing import Any
 
+from sensedb.errors import InputError
+
+# ONNX Runtime reads this as it loads. Without it, it keeps a device id and uploads events.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
-from sensedb.errors import InputError
+onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the variable.
 
 _CONNECT_SECONDS = 8
 
