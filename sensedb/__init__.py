@@ -40,6 +40,7 @@ __all__ = [
     "senses",
     "substitutes",
     "substitutes_many",
+    "synonyms",
     "tree",
 ]
 
@@ -53,6 +54,7 @@ senses = on_default(Database.senses)
 sense = on_default(Database.sense)
 tree = on_default(Database.tree)
 paraphrases = on_default(Database.paraphrases)
+synonyms = on_default(Database.synonyms)
 disambiguate = on_default(Database.disambiguate)
 substitutes = on_default(Database.substitutes)
 substitutes_many = on_default(Database.substitutes_many)

@@ -8,6 +8,7 @@ from sensedb import filters, queries
 from sensedb.clusterings import choose, clusterings, read_tree
 from sensedb.connection import Connection
 from sensedb.default_senses import default_senses
+from sensedb.equivalents import equivalents
 from sensedb.errors import NotFoundError
 from sensedb.ids import parse_id
 from sensedb.labels import parse_pos
@@ -130,6 +131,25 @@ class Database:
                 if pair[2] in wanted and (min_score is None or pair[1] >= min_score)
             ]
         return (filters.in_style(found, style) if style else found)[:limit]
+
+    def synonyms(
+        self,
+        word: str,
+        pos: str | None = None,
+        *,
+        context: str | None = None,
+        offset: int | None = None,
+    ) -> list[str]:
+        """The equivalents of the commonest sense of `word`, or of its sense in `context`.
+
+        They are lemmas, best first. Many senses have none.
+        """
+        if context is None and offset is None:
+            senses = self.senses(word, pos)
+        else:
+            ranked = self.disambiguate(word, pos, context=context or "", offset=offset)
+            senses = [sense for sense, _ in ranked]
+        return equivalents(self.connection, senses[0]) if senses else []
 
     def disambiguate(
         self,

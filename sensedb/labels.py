@@ -7,6 +7,7 @@ METHODS = ("hgfc", "spectral")
 RELATIONS = ("equivalence", "forward", "reverse", "exclusion", "related", "independent")
 EQUIVALENCE, FORWARD, REVERSE, EXCLUSION, RELATED, INDEPENDENT = range(len(RELATIONS))
 USAGES = ("informal", "formal", "dated", "technical", "uk", "us", "vulgar", "offensive")
+OFFENSIVE_USAGES = frozenset(("vulgar", "offensive"))  # Never offered as a replacement.
 
 _TAGS = {
     "n": "n noun nn nns nnp nnps propn",

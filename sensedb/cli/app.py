@@ -39,6 +39,7 @@ class Commands(LazyGroup):
         "lookup": "sensedb.cli.query:lookup",
         "tree": "sensedb.cli.query:tree",
         "paraphrases": "sensedb.cli.query:paraphrases",
+        "synonyms": "sensedb.cli.synonyms:synonyms",
         "substitute": "sensedb.cli.substitute:substitute",
         "info": "sensedb.cli.info:info",
         "path": "sensedb.cli.info:path",

@@ -28,6 +28,14 @@ Pos = Annotated[
         help="The part of speech: n, v, a, r or x, a Penn or Universal tag, or a name.",
     ),
 ]
+Context = Annotated[
+    str | None,
+    typer.Option("--context", "-c", metavar="TEXT", help="A sentence that holds the word."),
+]
+Offset = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="The index of the word's first character in the context."),
+]
 Exact = Annotated[bool, typer.Option("--exact", help="Leave out the lemmas that a word inflects.")]
 Method = Annotated[
     str | None, typer.Option(metavar="NAME", help="The clustering: hgfc or spectral.")

@@ -10,7 +10,7 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 from sensedb import Database, InputError, Substitute, UsageError
-from sensedb.cli.options import Db, Json, Pos, Relations, Style, open_database
+from sensedb.cli.options import Context, Db, Json, Offset, Pos, Relations, Style, open_database
 from sensedb.cli.output import print_json, print_table, report_unknown, warn
 
 MAX_LINE_BYTES = 1 << 20
@@ -30,14 +30,8 @@ def substitute(
         typer.Argument(metavar="WORD", help="A word or phrase, or - for --batch -."),
     ] = None,
     pos: Pos = None,
-    context: Annotated[
-        str | None,
-        typer.Option("--context", "-c", metavar="TEXT", help="A sentence that holds the word."),
-    ] = None,
-    offset: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="The index of the word's first character in the context."),
-    ] = None,
+    context: Context = None,
+    offset: Offset = None,
     relations: Relations = None,
     style: Style = None,
     limit: Annotated[

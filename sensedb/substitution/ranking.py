@@ -92,7 +92,9 @@ def substitutes(
     order = (-logits).argsort(kind="stable").tolist()
     if relations is not None:
         order = [place for place in order if rows[place].relation in wanted]
-    return list(islice(_fitted(reader, occurrence, order, chances), limit))
+    return list(
+        islice(_fitted(reader, occurrence, order, chances), limit and min(limit, len(order)))
+    )
 
 
 def substitutes_many(

@@ -74,3 +74,9 @@ def test_refusals(db, arguments, stdin, message):
     assert code
     assert not out
     assert message in err
+
+
+def test_a_huge_limit_gives_every_substitute(db):
+    huge, ample = (run_cli("substitute", "bug", "-n", n, "--db", db.path) for n in (10**20, 99))
+    assert huge == ample
+    assert huge.code == 0
