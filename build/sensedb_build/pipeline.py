@@ -26,7 +26,7 @@ from sensedb_build.run.workers import in_threads, meanwhile
 from sensedb_build.select.given import apply_sheet, sheet_terms
 from sensedb_build.select.prune import prune
 from sensedb_build.settings import Settings
-from sensedb_build.similarity.learned_space import load_space
+from sensedb_build.similarity.in_context import load_neighbours
 from sensedb_build.sources import (
     apply_entailments,
     read_alignments,
@@ -96,7 +96,7 @@ def _describe_terms(
     def prepare() -> tuple[Evidence, Styles, Rater | None]:
         no_vectors = np.empty((len(graph.terms), 0), np.float32)
         evidence = gather_evidence(graph.terms, no_vectors, False, translations)
-        load_space()  # Or each worker would load it when the clustering starts.
+        load_neighbours()  # Or each worker would load it when the clustering starts.
         return evidence, style(evidence), Rater(evidence) if needs_scores else None
 
     with meanwhile(prepare) as prepared:

@@ -1,53 +1,66 @@
-"""Train the same-sense networks of `similarity.learned`."""
+"""Fits the same-sense networks of `similarity.learned`, and the numbers of `induce.fitted`."""
 
 import json
+import warnings
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
 
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.network import Network
+from sensedb_build.induce.fitted import Fitted
 from sensedb_build.resources.evidence import gather_evidence
-from sensedb_build.similarity.learned import LEMMAS_FILE, NETWORK_FILES
+from sensedb_build.similarity.in_context import Context
+from sensedb_build.similarity.learned import LEMMAS_FILE, NETWORK_FILES, as_matrices
 from sensedb_build.similarity.learned_features import by_pair, describe, pairs
-from sensedb_build.similarity.learned_space import load_space, set_vectors
 from sensedb_build.similarity.stack import Stack, equal_sizes
 from sensedb_build.sources import embed
 from sensedb_build.tables import Evidence, Floats
-from training.backprop import Adam, backward, forward, random_network
+from training.candidates import rescored_candidates
+from training.sense_constants import Prediction, fit_granularity, fit_importance
 from training.senses_data import Example, read_examples
 from training.senses_other import distorted, planted
-from training.senses_space import make_space
 
-# The share of the loss. The thesauri are large, but less like what people mean by a sense.
+# Each source's share of the loss. WordNet is large, but less like what people mean by a sense.
 SOURCE_SHARES = {
-    "crowd": 0.22,
-    "crowd in noise": 0.12,
-    "wordnet-plus": 0.3,
-    "twsi": 0.07,
-    "soule": 0.08,
-    "wordnet": 0.25,
+    "crowd": 0.16,
+    "crowd in noise": 0.08,
+    "wordnet-plus": 0.2,
+    "twsi": 0.05,
+    "wordnet": 0.12,
+    "sheet": 0.25,
     "planted": 0.15,
 }
-HIDDEN, STEPS, BATCH, RATE = 16, 1500, 512, 0.01
-# On the weights. The network for other embeddings has more kinds of input to tell apart.
-PENALTY, OTHER_PENALTY = 8e-3, 3e-3
+NO_OWN_SENSES_SHARE = 0.3  # of a source's share again, for its sets without the target's senses
+HIDDEN, PAIRS_DRAWN, BATCH, EPOCHS = 24, 250_000, 512, 3
+PENALTY = 1.5  # scikit-learn's alpha
 
 
 def train(data: Path) -> None:
-    make_space()
-    load_space.cache_clear()
     examples = read_examples(data)
-    train_networks(examples, gather_examples(examples))
-
-
-def train_networks(examples: list[Example], evidence: Evidence) -> None:
-    fit(examples, feature_tables(examples, evidence)).save(NETWORK_FILES[True])
-    fit(*other_tables(examples, evidence), OTHER_PENALTY).save(NETWORK_FILES[False])
+    evidence = gather_examples(examples)
+    tables = feature_tables(examples, evidence)
+    network = fit(examples, tables)
+    network.save(NETWORK_FILES[True])
+    fit(*other_tables(examples, evidence)).save(NETWORK_FILES[False])
     lemmas = sorted({example.target[0] for example in examples})
     LEMMAS_FILE.write_text(json.dumps(lemmas) + "\n", encoding="utf-8")
+    granularity = fit_granularity(predict(network, examples, tables))
+    Fitted(granularity, fit_importance(*rescored_candidates())).save()
+
+
+def predict(
+    network: Network, examples: Sequence[Example], tables: Sequence[Floats]
+) -> list[Prediction]:
+    return [
+        (example, as_matrices(expit(network(table)).T, len(example.words)))
+        for example, table in zip(examples, tables, strict=True)
+    ]
 
 
 def gather_examples(examples: Sequence[Example], embeddings: Path | None = None) -> Evidence:
@@ -68,54 +81,62 @@ def feature_tables(
 ) -> list[Floats]:
     """Each example's (labelled pairs, columns). An ablation goes `without` some features."""
     ids = {term: index for index, term in enumerate(evidence.terms)}
+    kinds = defaultdict(list)
+    for index, example in enumerate(examples):
+        kinds[example.own_senses, example.is_listed].append(index)
     tables: dict[int, Floats] = {}
-    for n, indices in equal_sizes(np.array([len(example.shown) for example in examples])):
-        stack = stack_examples([examples[index] for index in indices], ids)
-        features = describe(evidence, stack, set_vectors(evidence, stack))
-        features = {name: value for name, value in features.items() if not name.startswith(without)}
-        for index, table in zip(indices.tolist(), by_pair(features), strict=True):
-            tables[index] = table[pairs(n)[1] < len(examples[index].words)]
+    for (own_senses, is_listed), alike in kinds.items():
+        for n, places in equal_sizes(np.array([len(examples[index].shown) for index in alike])):
+            indices = [alike[place] for place in places]
+            stack = stack_examples([examples[index] for index in indices], ids)
+            context = Context(evidence, stack, hide_target=not is_listed)
+            features = describe(evidence, stack, context, own_senses=own_senses)
+            kept = {name: value for name, value in features.items() if not name.startswith(without)}
+            for index, table in zip(indices, by_pair(kept), strict=True):
+                tables[index] = table[pairs(n)[1] < len(examples[index].words)]
     return [tables[index] for index in range(len(examples))]
 
 
 def other_tables(examples: list[Example], evidence: Evidence) -> tuple[list[Example], list[Floats]]:
     """The examples and tables for embeddings other than the default encoder's."""
-    rounds = [(examples, other) for other in distorted(evidence)] + [planted()]
+    rounds = [(examples[n % 3 :: 3], other) for n, other in enumerate(distorted(evidence))]
+    rounds.append(planted())
     return (
         [example for seen, _ in rounds for example in seen],
         [table for seen, other in rounds for table in feature_tables(seen, other)],
     )
 
 
-def same_sense_labels(example: Example) -> Floats:
+def same_sense_labels(example: Example) -> np.ndarray:
     first, second = pairs(len(example.words))
-    return np.asarray((example.senses[first] & example.senses[second]).any(axis=1), np.float32)
+    return np.asarray((example.senses[first] & example.senses[second]).any(axis=1))
 
 
-def fit(examples: Sequence[Example], tables: Sequence[Floats], penalty: float = PENALTY) -> Network:
+def fit(examples: Sequence[Example], tables: Sequence[Floats]) -> Network:
     """Minimise the log loss on pairs, drawn so that no large set or source drowns the rest."""
-    random = np.random.default_rng(0)
     sizes = np.array([len(table) for table in tables])
     weights = np.array([example.senses.shape[1] for example in examples]) ** 0.5 * sizes**0.25
     sources = np.array([example.source for example in examples])
     for source in set(sources):
-        weights[sources == source] *= SOURCE_SHARES[source] / weights[sources == source].sum()
+        name, _, variant = source.partition(", ")
+        share = SOURCE_SHARES[name] * (NO_OWN_SENSES_SHARE if variant else 1)
+        weights[sources == source] *= share / weights[sources == source].sum()
     chances = np.repeat(weights / sizes / weights.sum(), sizes)
-    drawn = random.choice(len(chances), (STEPS, BATCH), p=chances)
-    features = np.vstack(tables)
-    labels = np.concatenate([same_sense_labels(example) for example in examples])[:, None]
-    sample = features[drawn[:100].ravel()]
-    mean, scale = sample.mean(axis=0), sample.std(axis=0) + 1e-3
-
-    network = random_network([len(mean), HIDDEN, 1], random)
-    optimizer = Adam([*network.weights, *network.biases])
-    for step, batch in enumerate(drawn):
-        values = forward(network, (features[batch] - mean) / scale)
-        gradients, _ = backward(network, values, (expit(values[-1]) - labels[batch]) / BATCH)
-        for gradient, weight in zip(gradients, network.weights, strict=False):
-            gradient += penalty * weight
-        optimizer.step(gradients, RATE * (1 - step / STEPS))
-    first = network.weights[0] / scale[:, None]
+    drawn = np.random.default_rng(0).choice(len(chances), PAIRS_DRAWN, p=chances)
+    features = np.vstack(tables)[drawn]
+    labels = np.concatenate([same_sense_labels(example) for example in examples])[drawn]
+    mean, scale = features.mean(axis=0), features.std(axis=0) + 1e-3
+    model = MLPClassifier(
+        (HIDDEN,),
+        alpha=PENALTY,
+        batch_size=BATCH,
+        max_iter=EPOCHS,
+        learning_rate_init=0.002,
+        random_state=0,
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit((features - mean) / scale, labels)
+    first = model.coefs_[0] / scale[:, None]
     return Network(
-        (first, *network.weights[1:]), (network.biases[0] - mean @ first, *network.biases[1:])
+        (first, model.coefs_[1]), (model.intercepts_[0] - mean @ first, model.intercepts_[1])
     )

@@ -2,21 +2,21 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from sensedb.labels import FORWARD
+from sensedb.vectors import load_vectors
 from sensedb_build.evaluate.scorer import Clustering, Target, by_target, membership_matrix
-from sensedb_build.resources.background import load_background
 from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon, zipf
-from sensedb_build.similarity.learned_space import load_space
 from sensedb_build.sources import read_word_lists
-from sensedb_build.tables import UNKNOWN, Bools
-from training.soule import read_soule
+from sensedb_build.tables import Bools
+from training.known_senses import english_sheet
 
 GOLD_SETS = ("crowd", "wordnet-plus", "twsi")
-SETS_PER_THESAURUS = 1500
-LEAST_ZIPF = 3.0
+WORDNET_SETS = 1000
+LEAST_ZIPF, NEAR_COSINE = 3.0, 0.3
 LEAST_WORDS, MOST_WORDS, MOST_NOISE = 3, 50, 120
 
 
@@ -26,6 +26,8 @@ class Example(NamedTuple):
     words: list[str]
     senses: Bools  # (words, senses)
     noise: tuple[str, ...] = ()  # further candidates, whose senses are unknown
+    own_senses: bool = True  # whether the features may read the sheet's senses of the target
+    is_listed: bool = True  # or other words' senses that list it; those of a rare word seldom do
 
     @property
     def shown(self) -> list[str]:
@@ -37,6 +39,10 @@ def digest(word: str) -> bytes:
     return hashlib.sha256(word.encode()).digest()
 
 
+def is_reserved(word: str) -> bool:
+    return digest(word)[0] % 2 == 1
+
+
 def read_examples(data: Path) -> list[Example]:
     """Leaves out the reserved lemmas, and half of TWSI's, on which to test the English edition."""
     folder = data / "senses"
@@ -45,7 +51,7 @@ def read_examples(data: Path) -> list[Example]:
     held_out -= {word for name in GOLD_SETS[:2] for word, _ in gold[name]}
 
     def is_usable(word: str) -> bool:
-        return digest(word)[0] % 2 == 0 and word not in held_out
+        return not is_reserved(word) and word not in held_out
 
     examples = []
     for name, clusters in gold.items():
@@ -55,31 +61,33 @@ def read_examples(data: Path) -> list[Example]:
         examples += made
         if name == "crowd":
             examples += [_in_noise(example, candidates[example.target]) for example in made]
-    examples += _thesaurus_examples(folder / "soule-1871.txt", is_usable)
+    examples += _wordnet_examples(is_usable)
+    examples += [
+        e._replace(source=f"{e.source}, no own senses", own_senses=False) for e in examples
+    ]
+    examples += sheet_examples(is_usable)
     return [example for example in examples if is_usable(example.target[0])]
+
+
+def sheet_examples(is_usable: Callable[[str], bool]) -> list[Example]:
+    """The sheet's entries with their own rows withheld. Half pass for rare words, with few members."""
+    chance, examples = random.Random(0), []
+    for target, senses in english_sheet().senses.items():
+        clusters = [[m.text for m in s.members if m.relation != FORWARD] for s in senses]
+        words = sorted(set().union(*clusters))
+        if is_usable(target[0]) and len(words) > 1:
+            is_listed = chance.random() < 0.5
+            size = MOST_WORDS if is_listed else chance.randint(2, len(words))
+            offered = {target: chance.sample(words, min(size, len(words)))}
+            (example,) = _examples("sheet", {target: clusters}, offered)
+            examples.append(example._replace(own_senses=False, is_listed=is_listed))
+    return examples
 
 
 def _in_noise(example: Example, candidates: set[str]) -> Example:
     """The same words among the candidates that the crowd left out, as a user would give them."""
     rest = sorted(candidates - set(example.words), key=digest)
     return example._replace(source="crowd in noise", noise=tuple(rest[:MOST_NOISE]))
-
-
-def _thesaurus_examples(soule_path: Path, is_usable: Callable[[str], bool]) -> Iterator[Example]:
-    """Sets for frequent words from Soule and from WordNet, of words that the space has."""
-    terms, word_of = load_background().terms, load_space().word_of
-    words = [terms[term] for term in (word_of != UNKNOWN).nonzero()[0]]
-    frequency = dict(zip(words, zipf(words).tolist(), strict=True))
-    targets = {w for w in words if frequency[w] > LEAST_ZIPF and " " not in w and is_usable(w)}
-    soule = by_target(read_soule(soule_path))
-    chance = random.Random(0)
-    for made in (
-        _examples("soule", soule, {target: frequency for target in soule if target[0] in targets}),
-        list(_wordnet_examples(sorted(targets), frequency, chance)),
-    ):
-        # Larger sets teach more, and are the harder case.
-        made.sort(key=lambda example: chance.random() / len(example.words))
-        yield from made[:SETS_PER_THESAURUS]
 
 
 def _examples(
@@ -95,31 +103,32 @@ def _examples(
     return examples
 
 
-def _wordnet_examples(
-    targets: Iterable[str], frequency: Mapping[str, float], chance: random.Random
-) -> Iterator[Example]:
+def _wordnet_examples(is_usable: Callable[[str], bool]) -> list[Example]:
     """Sets like WordNet+: a sense is a synset with its hypernyms and hyponyms."""
-    lexicon, background, space = load_lexicon(), load_background(), load_space()
+    lexicon, table, chance = load_lexicon(), load_vectors(), random.Random(0)
     family = [[synset, *above] for synset, above in enumerate(lexicon.hypernyms)]
     for synset, above in enumerate(lexicon.hypernyms):
         for parent in above:
             family[parent].append(synset)
-    term_of = {term: index for index, term in enumerate(background.terms)}
-
-    for word in targets:
-        near = set(space.neighbours[[term_of[word]]].indices.tolist())
+    words = [word for word in table.words if word.isalpha() and word in lexicon]
+    frequency = dict(zip(words, zipf(words).tolist(), strict=True))
+    examples = []
+    for word in filter(is_usable, (word for word in words if frequency[word] > LEAST_ZIPF)):
         for pos in OPEN_CLASSES:
             senses = [
                 {member for relative in family[synset] for member in lexicon.members[relative]}
                 for synset in lexicon.synsets(word, pos)
             ]
+            related = sorted(filter(frequency.__contains__, set().union(*senses) - {word}))
+            cosines = table[table.rows(related)] @ table[table.rows([word])][0]
             # A large paraphrase table has a word's near neighbours, and many frequent words.
             offered = [
                 other
-                for other in sorted(filter(frequency.__contains__, set().union(*senses) - {word}))
-                if space.word_of[term_of[other]] in near
-                or (" " not in other and chance.uniform(LEAST_ZIPF, 5.5) < frequency[other])
+                for other, cosine in zip(related, cosines, strict=True)
+                if cosine > NEAR_COSINE or chance.uniform(LEAST_ZIPF, 5.5) < frequency[other]
             ]
             if len(offered) >= LEAST_WORDS:
                 offered = chance.sample(offered, min(len(offered), MOST_WORDS))
-                yield from _examples("wordnet", {(word, pos): senses}, {(word, pos): offered})
+                examples += _examples("wordnet", {(word, pos): senses}, {(word, pos): offered})
+    # Larger sets teach more, and are the harder case.
+    return sorted(examples, key=lambda example: chance.random() / len(example.words))[:WORDNET_SETS]

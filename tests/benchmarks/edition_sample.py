@@ -3,9 +3,8 @@
 import random
 import sys
 
-from edition import commonest_content_lemmas
-
 import sensedb
+from edition import commonest_content_lemmas
 
 SHOWN = 5
 

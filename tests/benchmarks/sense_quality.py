@@ -12,6 +12,8 @@ from unittest.mock import patch
 
 import numpy as np
 from scipy.special import expit
+from sensedb_build.induce.dissolve import Tidying, pair_distances
+from sensedb_build.induce.worth import support
 
 from sensedb.cli.output import print_table
 from sensedb_build.cluster.memberships import near_best
@@ -23,13 +25,11 @@ from sensedb_build.evaluate.scorer import (
     score_targets,
 )
 from sensedb_build.induce import ClusterSettings, agreement, cluster_sets, set_evidence
-from sensedb_build.induce.dissolve import Tidying, pair_distances
 from sensedb_build.induce.methods import learned_spectral
 from sensedb_build.induce.records import to_units
-from sensedb_build.induce.worth import support
 from sensedb_build.run.workers import limit_cores
 from sensedb_build.similarity import learned
-from sensedb_build.similarity.learned_space import set_vectors
+from sensedb_build.similarity.in_context import set_vectors
 from sensedb_build.sources import read_word_lists
 from sensedb_build.tables import WordList
 from training.senses import (

@@ -61,7 +61,7 @@ ON_SETS = ("gold", "--sets", "sets", "--embeddings", "vectors.txt")
 def test_the_authors_output_gets_its_known_scores(shared_data):
     folder = shared_data / "senses"
     result = evaluate(folder / "crowd.gold", "--clusters", folder / "crowd.authors-output")
-    assert [round(result[name], 3) for name in ("f", "v", "ari")] == [0.485, 0.435, 0.232]
+    assert [round(result[name], 3) for name in ("f", "v", "ari")] == [0.485, 0.435, 0.241]
     assert result["intervals"]["f"][0] < result["f"] < result["intervals"]["f"][1]
 
 

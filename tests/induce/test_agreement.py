@@ -3,15 +3,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sensedb_build.induce.agreement import (
-    agreement,
-    calibrated_memberships,
-    linked,
-    pair_gains,
-    refine,
-)
-from sensedb_build.induce.dissolve import Tidying
+from sensedb_build.induce.agreement import agreement, calibrated_memberships, refine
+from sensedb_build.induce.fitted import Granularity
 from sensedb_build.induce.methods import learned_hgfc, learned_spectral
+
+GRANULARITY = Granularity(base=0.23, slope=0.48, highest=0.55, sharpness=11.0)
 
 
 def planted(labels, inside=0.8, outside=0.1):
@@ -22,14 +18,14 @@ def planted(labels, inside=0.8, outside=0.1):
 
 
 def spectral(probabilities):
-    return learned_spectral(probabilities, probabilities)[0]
+    return learned_spectral(probabilities, probabilities, GRANULARITY)[0]
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_single_move_improves_a_refined_clustering(seed):
     random = np.random.default_rng(seed)
     values = random.random((1, 9, 9), np.float32)
-    gains = pair_gains(values * values.transpose(0, 2, 1))[0]
+    gains = GRANULARITY.gains(values * values.transpose(0, 2, 1))[0]
     labels = random.integers(0, 3, 9, np.int32)
     refine(gains, labels)
     assert set(labels) == set(range(labels.max() + 1))
@@ -39,16 +35,11 @@ def test_no_single_move_improves_a_refined_clustering(seed):
         assert agreement(gains, moved) <= agreement(gains, labels) + 1e-4
 
 
-def test_linkage_stops_at_the_planted_senses():
-    labels = [0, 1, 0, 2, 1, 0, 1, 3, 2, 0]
-    assert linked(pair_gains(planted(labels))[0]).tolist() == labels
-
-
 def test_both_methods_choose_the_planted_number_of_senses():
     labels = [0, 1, 0, 2, 1, 0, 1, 3, 2, 0]
     probabilities = planted(labels)
     assert spectral(probabilities).argmax(axis=1).tolist() == labels
-    trees = learned_hgfc(probabilities, probabilities)
+    trees = learned_hgfc(probabilities, probabilities, GRANULARITY, np.array([6]))
     assert trees.sizes[0, trees.chosen[0]] == 4
 
 
@@ -58,22 +49,13 @@ def test_a_uniform_set_is_one_sense_or_none_shared(size):
     assert len(set(spectral(planted([0] * size, inside=0.1)).argmax(axis=1))) == size
 
 
-def test_a_build_dissolves_a_sense_that_no_word_clearly_has():
-    probabilities = planted([0, 0, 0, 1, 2], inside=0.9)
-    probabilities[0, 3, :3] = probabilities[0, :3, 3] = 0.4
-    distances = 1 - np.eye(5, dtype=np.float32)[None]
-    distances[0, :3, :3] = 0
-    tidying = Tidying(distances, np.full((1, 5), 9, np.float32), np.inf)
-    assert spectral(probabilities).argmax(axis=1).tolist() == [0, 0, 0, 1, 2]
-    tidied = learned_spectral(probabilities, probabilities, tidying)[0]
-    assert tidied.argmax(axis=1).tolist() == [0, 0, 0, 0, 1]
-
-
 def test_a_word_between_two_senses_belongs_to_both():
     labels = np.array([0, 0, 0, 0, 1, 1, 1], np.int32)
     probabilities = planted(labels)
     probabilities[0, 0, 4:] = probabilities[0, 4:, 0] = 0.75
-    memberships = calibrated_memberships(pair_gains(probabilities)[0], labels)
+    memberships = calibrated_memberships(
+        GRANULARITY.gains(probabilities)[0], labels, GRANULARITY.sharpness
+    )
     assert memberships.sum(axis=1) == pytest.approx(1)
     assert 0.5 < memberships[0, 0] < 0.7
     assert memberships[1:].max(axis=1).min() > 0.95

@@ -175,24 +175,6 @@ def test_padded_phrases_give_way_when_not_all_can_be_clustered(most, clustered):
     assert (senses.nearest != UNKNOWN).all()
 
 
-def test_a_good_word_makes_a_sense_alone_and_a_poor_one_does_not():
-    scores = dict.fromkeys(TOPICS[0] + TOPICS[1], 4) | {TOPICS[2][0]: 4, TOPICS[3][0]: 2}
-    senses = default_senses({"aqa": scores})
-    assert len(senses) == 3
-    assert TOPICS[2][0] in senses[2]
-
-
-@pytest.mark.parametrize(("floor", "is_member"), [(None, True), (1, False)])
-def test_a_weak_word_that_fits_nowhere_is_left_to_the_tail_if_there_is_one(floor, is_member):
-    scores = dict.fromkeys(TOPICS[0] + TOPICS[1], 4) | {TOPICS[2][0]: 2}
-    settings = ClusterSettings(min_clustered_score=floor)
-    senses = induce(*annotated({"aqa": scores}), range(1), settings)
-    (default,) = senses.clusterings.number[senses.clusterings.is_default]
-    ranks = senses.memberships.rank[senses.memberships.clustering == default]
-    assert (len(scores) - 1 in ranks) == is_member
-    assert senses.nearest[-1] in (0, 1)
-
-
 def test_a_missing_source_is_named(world):
     with pytest.raises(UsageError, match="--alignments"):
         check_sources(*world, ClusterSettings(k_similarity="translations"))

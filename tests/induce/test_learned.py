@@ -6,8 +6,8 @@ import pytest
 
 from sensedb_build.induce import trained_on
 from sensedb_build.resources.evidence import gather_evidence
+from sensedb_build.similarity.in_context import Context
 from sensedb_build.similarity.learned import same_sense
-from sensedb_build.similarity.learned_space import set_vectors
 from sensedb_build.similarity.stack import Stack
 from support_senses import TOPICS, annotated
 from training.senses import feature_tables, fit, same_sense_labels
@@ -25,7 +25,7 @@ def no_vectors():
 def probabilities(evidence, target, words):
     ids = np.array([TERMS.index(word) for word in (target, *words)])
     stack = Stack(ids[:1], np.zeros(1, np.int8), ids[None, 1:])
-    return same_sense(evidence, stack, set_vectors(evidence, stack))[0]
+    return same_sense(evidence, stack, Context(evidence, stack), own_senses=False)[0]
 
 
 def test_the_background_alone_separates_senses(no_vectors):

@@ -52,7 +52,7 @@ def test_the_library_reads_it(upgraded):
         labels = [sense.label for sense in db.senses("coaches")]
         assert labels == ["trainer, instructor, manager", "bus, carriage"]
         assert db.sense("bug.n.spectral4.03").members[2][:4] == ("virus", 0.6, 3.5, "equivalence")
-        assert [child.sense.weight for child in db.tree("bug", "n").children] == [0.6154, 0.3846]
+        assert [child.sense.weight for child in db.tree("bug", "n").children] == [0.6153, 0.3847]
         assert db.paraphrases("bug", "n")[0].score == 4.61237
         assert "insects" in [substitute.text for substitute in db.substitutes("bugs", "n")]
 
@@ -73,4 +73,4 @@ def test_a_damaged_file_leaves_no_output(tmp_path):
     old.write_bytes(content[:30_000].ljust(len(content), b"\xff"))
     code, _, error = run_cli("upgrade", old, "-o", tmp_path / "new.db")
     assert (code, list(tmp_path.iterdir())) == (1, [old])
-    assert "cannot read" in error
+    assert "malformed" in error

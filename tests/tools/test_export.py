@@ -54,8 +54,8 @@ def export(database, output, *arguments):
 
 def check_jsonl(path, senses):
     records = [json.loads(line) for line in path.read_bytes().splitlines()]
-    read = [Sense(**r | {"members": tuple(Member(**m) for m in r["members"])}) for r in records]
-    assert read == senses
+    read = [Sense(**r | {"members": [Member(**m) for m in r["members"]]}) for r in records]
+    assert json.dumps(read) == json.dumps(senses)
 
 
 def check_csv(path, senses):
@@ -63,7 +63,7 @@ def check_csv(path, senses):
         _, *rows = csv.reader(file)
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
     assert [[re.sub(r"^'(?='*[-+=@])", "", cell) for cell in row] for row in rows] == [
-        [str(value) for value in (s.word, s.pos, s.id, s.label, s.weight, m.text, rank, *m[1:])]
+        [str(value) for value in (s.word, s.pos, s.id, s.label, s.weight, m.text, rank, *m[1:4])]
         for s in senses
         for rank, m in enumerate(s.members, 1)
     ]

@@ -47,7 +47,8 @@ def test_the_slider_runs_from_coarse_to_fine(show, small_db):
     assert sorted(texts(tab, "#leaves li")) == sorted(texts(tab, ".sense h3"))
 
 
-def test_the_heat_map_is_ordered_by_sense(show):
+def test_the_heat_map_is_ordered_by_sense(show, monkeypatch):
+    monkeypatch.setattr("sensedb.page.similarity.meanings", lambda texts: np.zeros((len(texts), 2)))
     tab = show("see")
     assert "spectral, the default" in tab.inner_text("#clustering")
     assert texts(tab, "#heat .side") == ["watch", "view", "observe", "understand", "grasp", "meet"]
@@ -57,9 +58,9 @@ def test_the_heat_map_is_ordered_by_sense(show):
     assert tab.inner_text("#readout") == "watch and view: 1.00"
 
 
-def test_the_heat_map_prefers_the_vectors_in_the_file(show, monkeypatch):
+def test_the_heat_map_prefers_word_vectors(show, monkeypatch):
     vectors = np.array([[2, 0], [3, 4], [0, 0]], np.float32)
-    monkeypatch.setattr("sensedb.page.similarity.meanings", lambda db, terms: vectors)
+    monkeypatch.setattr("sensedb.page.similarity.meanings", lambda texts: vectors)
     tab = show("insect")
     assert tab.inner_text("#measure") == "cosine of word vectors"
     assert shares(tab, "#heat i:not(.unknown)") == [100, 60, 60, 100]

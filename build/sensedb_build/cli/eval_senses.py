@@ -31,7 +31,7 @@ Gold = Annotated[
     list[Path],
     typer.Argument(
         metavar="GOLD...",
-        help="Gold clusters, one `word.pos :: a b c_d` line each, "
+        help="Gold clusters, one `word.pos :: a b c_d` line each; an inventory like TWSI's; "
         "or `wordnet` to generate WordNet+ from NLTK's WordNet.",
     ),
 ]

@@ -35,6 +35,9 @@ def print_evaluation(summary: Row) -> None:
             for row in results
         ),
     )
+    if "inventory" in summary:
+        line = "senses found {found:.3f}, senses matched {matched:.3f}, first sense {first:.3f}"
+        print(f"\n{line.format_map(summary['inventory'])}")
     if "per_word" in summary:
         print()
         print_table(

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from sensedb_build.evaluate.inventory import InventoryScore
 from sensedb_build.evaluate.scorer import Clustering, Score, Target, average, bootstrap
 from sensedb_build.induce.settings import Plan
 
@@ -49,6 +50,7 @@ class Evaluation:
     trained_targets: int = 0  # scored targets on which the method was trained or tuned
     notes: list[str] = field(default_factory=list)
     grid: Grid = field(default_factory=dict)
+    inventory: InventoryScore | None = None
 
     def flag_training(self, trained: Collection[str]) -> None:
         """Say which scores are not held out, given the lemmas that the method learned from."""
@@ -86,7 +88,8 @@ class Evaluation:
             for protocol, scores in self.grid.items()
             for plan, score in scores.items()
         ]
-        optional = {"notes": self.notes, "others": others, "grid": cells}
+        inventory = self.inventory and _rounded(self.inventory)
+        optional = {"inventory": inventory, "notes": self.notes, "others": others, "grid": cells}
         return {
             "gold": self.gold_name,
             **first,
@@ -104,5 +107,5 @@ class Evaluation:
         ]
 
 
-def _rounded(score: Score) -> dict[str, float]:
+def _rounded(score: Score | InventoryScore) -> dict[str, float]:
     return {name: round(value, 4) for name, value in score._asdict().items()}

@@ -82,7 +82,7 @@ def score_members(gold: Bools, predicted: Bools) -> Score:
         v=_harmonic_mean(homogeneity, completeness),
         homogeneity=homogeneity,
         completeness=completeness,
-        ari=_adjusted_rand_index(table),
+        ari=_adjusted_rand_index(gold_pairs, predicted_pairs),
         clusters=predicted.shape[1],
         gold_clusters=gold.shape[1],
     )
@@ -144,15 +144,13 @@ def _entropy(counts: Ints) -> float:
     return float(-shares @ np.log(shares))
 
 
-def _adjusted_rand_index(table: Ints) -> float:
-    def pairs_within(counts: Ints) -> int:
-        return int((counts * (counts - 1)).sum()) // 2
-
-    both, gold, predicted = map(pairs_within, (table, table.sum(axis=1), table.sum(axis=0)))
-    if both == gold == predicted:
-        return 1.0
-    expected = gold * predicted / pairs_within(table.sum())
-    return (both - expected) / ((gold + predicted) / 2 - expected)
+def _adjusted_rand_index(gold: Bools, predicted: Bools) -> float:
+    """Over the pairs of distinct words, so that the order of overlapping clusters cannot matter."""
+    distinct = np.triu_indices(len(gold), 1)
+    a, b, both = (int(pairs[distinct].sum()) for pairs in (gold, predicted, gold & predicted))
+    expected = a * b / max(len(distinct[0]), 1)
+    most = (a + b) / 2
+    return (both - expected) / (most - expected) if most != expected else 1.0
 
 
 def _harmonic_mean(a: float, b: float) -> float:

@@ -7,6 +7,13 @@ from typing import Any, NamedTuple
 
 import sensedb
 from sensedb.errors import InputError
+from sensedb_build.evaluate.inventory import (
+    Inventory,
+    inventory_clusters,
+    is_inventory,
+    read_inventory,
+    score_inventory,
+)
 from sensedb_build.evaluate.results import Evaluation, Result
 from sensedb_build.evaluate.scorer import Clustering, Target, by_target, score_targets
 from sensedb_build.evaluate.wordnet_gold import wordnet_gold
@@ -21,6 +28,7 @@ class Gold(NamedTuple):
 
     name: str
     clusters: Mapping[Target, Clustering]
+    inventory: Inventory | None = None
 
     def shared_words(
         self, lists: Mapping[Target, Clustering], name: str
@@ -38,7 +46,10 @@ class Gold(NamedTuple):
 
 
 def read_gold(path: Path) -> Gold:
-    """Read `word.pos :: a b c_d` lines, one a cluster."""
+    """Read `word.pos :: a b c_d` lines, one a cluster, or else an inventory."""
+    if is_inventory(path):
+        inventory = read_inventory(path)
+        return Gold(path.name, inventory_clusters(inventory), inventory)
     clusters = by_target(line for line in read_word_lists(path) if line.words)
     if not clusters:
         raise InputError(f"{path}: expected gold clusters, but no line has a word after `::`")
@@ -56,10 +67,16 @@ def evaluate_database(gold: Gold, db: sensedb.Database, method: str | None = Non
     """Score the members that a lookup lists, in the default clustering or that of `method`."""
     stored = {target: _stored_clusters(db, target, method) for target in gold.clusters}
     evaluation = evaluate_clusters(gold, stored, Path(db.path).name)
+    if gold.inventory:
+        evaluation.inventory = score_inventory(gold.inventory, db, method)
     recipe = db.info().recipe
     settings = {key: recipe[key] for key in ClusterSettings.model_fields if key in recipe}
     if "learned" in ClusterSettings(**settings).plan:
-        evaluation.flag_training(trained_on())
+        # No model had a hand in a given sense.
+        given = {
+            t[0] for t in stored if any(s.origin == "given" for s in db.senses(*t, exact=True))
+        }
+        evaluation.flag_training(trained_on() - given)
     return evaluation
 
 

@@ -1,37 +1,19 @@
-"""Granularity for a similarity that is a probability: the clustering that agrees with it best.
+"""Correlation clustering: choosing senses when the similarity is a probability.
 
-Every two words in one sense gain their probability less a bar. One sense is scored like any
-other number, so it needs no rule of its own.
+A pair's *gain* is its probability of sharing a sense, less a threshold. A clustering's *agreement*
+is the sum of the gains of the pairs within its clusters. One sense is scored like any other number.
 """
 
 import math
 
 import numpy as np
 
-from sensedb_build.cluster.linkage import average_linkage, cut
 from sensedb_build.cluster.memberships import count_labels, largest, normalize_rows, sum_rows
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
-# People draw finer lines among words that are all alike, but only so fine.
-BASE_BAR, BAR_SLOPE, HIGHEST_BAR = 0.23, 0.48, 0.55
 MAX_SWEEPS = 10
-MEMBERSHIP_SLOPE = 11.0  # log odds for each unit of mean gain; fitted by maximum likelihood
-
-
-def bars(probabilities: Floats) -> Floats:
-    """(sets,): the probability above which two words are better together than apart."""
-    n = probabilities.shape[1]
-    means = (probabilities.sum(axis=2).sum(axis=1) - n) / max(n * (n - 1), 1)
-    heights: Floats = np.minimum(BASE_BAR + BAR_SLOPE * means, HIGHEST_BAR)
-    return heights
-
-
-def pair_gains(probabilities: Floats) -> Floats:
-    """(sets, n, n): what each pair gains by sharing a sense; a word gains nothing by itself."""
-    others = 1 - np.eye(probabilities.shape[1], dtype=np.float32)
-    gains: Floats = (probabilities - bars(probabilities)[:, None, None]) * others
-    return gains
+LEAST_IMPROVEMENT = 1e-4  # Smaller differences in agreement are rounding errors.
 
 
 @jit
@@ -44,16 +26,6 @@ def agreement(gains: Floats, labels: Ints) -> float:
 
 
 @jit
-def linked(gains: Floats) -> Ints:
-    """Labels from average linkage, which goes on as long as a merge gains."""
-    merges, heights = average_linkage(gains)
-    k = 1
-    for height in heights:
-        k += height < 0
-    return cut(merges, k)
-
-
-@jit
 def refine(gains: Floats, labels: Ints) -> None:
     """Move each word, in place, to the sense where it gains most, which may be a new one."""
     n = len(labels)
@@ -63,7 +35,7 @@ def refine(gains: Floats, labels: Ints) -> None:
         for i in range(n):
             old = new = labels[i]
             for sense in range(n):
-                if sums[sense, i] > sums[new, i] + 1e-5:
+                if sums[sense, i] > sums[new, i] + LEAST_IMPROVEMENT:
                     new = sense
             if new != old:
                 labels[i] = new
@@ -73,12 +45,12 @@ def refine(gains: Floats, labels: Ints) -> None:
                     sums[new, j] += gains[i, j]
         if moves == 0:
             break
-    close_gaps(labels)
+    _close_gaps(labels)
 
 
 @jit
-def calibrated_memberships(gains: Floats, labels: Ints) -> Floats:
-    """(n, senses): p(sense | word), from the word's mean gain with the sense's other words."""
+def calibrated_memberships(gains: Floats, labels: Ints, sharpness: float) -> Floats:
+    """(n, senses): p(sense | word), a softmax of the word's mean gain with each sense's others."""
     sizes = count_labels(labels)
     sums = sum_rows(gains, labels, len(sizes))
     memberships = np.empty((len(labels), len(sizes)), np.float32)
@@ -86,7 +58,7 @@ def calibrated_memberships(gains: Floats, labels: Ints) -> Floats:
         row = memberships[i]
         for sense in range(len(sizes)):
             others = max(sizes[sense] - (sense == labels[i]), 1.0)
-            row[sense] = math.exp(MEMBERSHIP_SLOPE * sums[sense, i] / others)
+            row[sense] = math.exp(sharpness * sums[sense, i] / others)
         # A word's own sense stays its likeliest.
         row[labels[i]] = max(row[labels[i]], row[largest(row)] * 1.001)
     normalize_rows(memberships)
@@ -94,7 +66,7 @@ def calibrated_memberships(gains: Floats, labels: Ints) -> Floats:
 
 
 @jit
-def close_gaps(labels: Ints) -> None:
+def _close_gaps(labels: Ints) -> None:
     """Renumber the senses from 0, in order of appearance."""
     numbers = np.full(len(labels), -1, np.int32)
     used = 0

@@ -13,7 +13,7 @@ from sensedb_build.induce.methods import affinity, other_granularities
 from sensedb_build.induce.records import CHOSEN, COARSER, FINER, SPECTRAL_SLOTS, Records
 from sensedb_build.induce.settings import ClusterSettings
 from sensedb_build.induce.tail import nearest_senses
-from sensedb_build.induce.worth import importance, support
+from sensedb_build.induce.weights import importance
 from sensedb_build.similarity.stack import Stack, equal_sizes
 from sensedb_build.tables import (
     NO_SHEET,
@@ -47,6 +47,9 @@ def induce(
     nearest = np.full(end - first, UNKNOWN, np.int32)
     clusterings, clusters, memberships = [], [], []
     for indices, ranks, senses in _stacks(choice, given):
+        # `sensedb cluster` has no ranks, so both take the words in alphabetical order.
+        by_term = graph.term[graph.starts[entries.start + indices, None] + ranks].argsort(axis=1)
+        ranks = np.take_along_axis(ranks, by_term, 1)
         records, rows, tied = _induce_stack(
             graph,
             evidence,
@@ -107,19 +110,21 @@ def _induce_stack(
     """The tables, then the entries' `counts` usable graph rows and each one's default sense."""
     rows, n = graph.starts[entries, None] + ranks, ranks.shape[1]
     stack = Stack(graph.entry_term[entries], graph.entry_pos[entries], graph.term[rows])
-    grouping = Grouping(graph, evidence, stack, settings.plan)
+    grouping = Grouping(graph, evidence, stack, settings)
 
     scores = graph.score[rows]
     spectral = np.zeros((len(entries), len(SPECTRAL_SLOTS), n, n), np.float32)
-    drop_strays = settings.min_clustered_score is not None
-    spectral[:, CHOSEN] = grouping.spectral(support(scores), drop_strays=drop_strays)
+    spectral[:, CHOSEN] = grouping.spectral
     if settings.common_zipf is not None:
-        for s in np.flatnonzero(evidence.zipf[stack.targets] >= settings.common_zipf).tolist():
+        # A phrase's frequency says only how common its words are.
+        is_common = np.array([graph.terms[term].isalpha() for term in stack.targets.tolist()])
+        is_common &= evidence.zipf[stack.targets] >= settings.common_zipf
+        for s in np.flatnonzero(is_common).tolist():
             k = int(np.count_nonzero(spectral[s, CHOSEN].any(axis=0)))
             others = other_granularities(grouping.affinity(s), k)
             for slot, memberships in zip((COARSER, FINER), others, strict=True):
                 spectral[s, slot, :, : memberships.shape[1]] = memberships
-    weights = importance(scores, evidence.zipf[stack.members], evidence.vectors[stack.words])
+    weights = importance(scores, evidence.zipf[stack.members], grouping.context.vectors)
     if given:
         words = [[graph.terms[term] for term in terms] for terms in stack.members.tolist()]
         trees, leaf_weights = given_trees(given, words, affinity(grouping.similarity))
@@ -137,9 +142,7 @@ def _induce_stack(
     senses[has_one_sense[owners]] = 0
     if len(tail := np.flatnonzero(senses == UNKNOWN)):
         senses[tail] = nearest_senses(
-            evidence,
-            stack,
-            grouping.vectors,
+            grouping.context,
             records.default,
             owners[tail],
             graph.term[usable[tail]],

@@ -6,13 +6,13 @@ import numpy as np
 
 from sensedb_build.cluster.paper import choose_hgfc, choose_spectral
 from sensedb_build.cluster.spectral import self_tuning_affinity
-from sensedb_build.induce.dissolve import FAR, Tidying, pair_distances
+from sensedb_build.induce.fitted import load_fitted
 from sensedb_build.induce.methods import affinity, learned_hgfc, learned_spectral
-from sensedb_build.induce.settings import ClusterSettings, Plan, Similarity
+from sensedb_build.induce.settings import ClusterSettings, Similarity
 from sensedb_build.induce.trees import Trees
 from sensedb_build.similarity import paper
+from sensedb_build.similarity.in_context import Context
 from sensedb_build.similarity.learned import same_sense
-from sensedb_build.similarity.learned_space import SetVectors, set_vectors
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
 
@@ -30,42 +30,45 @@ class Grouping:
     Only the paper's similarities and entailment read `graph`.
     """
 
-    def __init__(self, graph: Graph | None, evidence: Evidence, stack: Stack, plan: Plan) -> None:
+    def __init__(
+        self, graph: Graph | None, evidence: Evidence, stack: Stack, settings: ClusterSettings
+    ) -> None:
         self._graph, self._evidence, self._stack = graph, evidence, stack
-        self._is_learned = plan.is_learned
-        self.similarity = self.judge = self._similarity(plan.similarity)
+        self._settings, plan = settings, settings.plan
+        self.similarity = self.k_similarity = self._similarity(plan.similarity)
         if plan.k_similarity != plan.similarity:
-            self.judge = self._similarity(plan.k_similarity)
+            self.k_similarity = self._similarity(plan.k_similarity)
         if plan.entailment:
             assert graph is not None
             weights = paper.entailment_weights(graph, stack.members, stack.pos)
             self.similarity = self.similarity * weights
+        self._is_learned = plan.is_learned
 
     @cached_property
-    def vectors(self) -> SetVectors:
-        return set_vectors(self._evidence, self._stack)
+    def context(self) -> Context:
+        return Context(self._evidence, self._stack)
 
-    def spectral(self, support: Floats | None = None, *, drop_strays: bool = False) -> Floats:
-        """(sets, n, n): p(sense | word). Given words' `support`, weak learned senses dissolve."""
+    @cached_property
+    def spectral(self) -> Floats:
+        """(sets, n, n): p(sense | word)."""
         if self._is_learned:
-            tidying = None
-            if support is not None and support.shape[1] > 1:
-                distances = pair_distances(self.judge, self.vectors)
-                tidying = Tidying(distances, support, FAR if drop_strays else np.inf)
-            return learned_spectral(self.similarity, self.judge, tidying)
+            return learned_spectral(self.similarity, self.k_similarity, load_fitted().granularity)
         memberships = np.zeros_like(self.similarity)
         for s, stems in enumerate(self._stems):
-            chosen = choose_spectral(self.similarity[s], self.judge[s], stems)
+            chosen = choose_spectral(self.similarity[s], self.k_similarity[s], stems)
             memberships[s, :, : chosen.shape[1]] = chosen
         return memberships
 
     def hgfc(self) -> Trees:
         if self._is_learned:
-            return learned_hgfc(self.similarity, self.judge)
+            senses = np.count_nonzero(self.spectral.any(axis=1), axis=1)
+            return learned_hgfc(
+                self.similarity, self.k_similarity, load_fitted().granularity, senses
+            )
         sets, n = self._stack.members.shape
         trees = Trees.empty(sets, n, n)
         for s, stems in enumerate(self._stems):
-            tree, trees.chosen[s], _ = choose_hgfc(self.similarity[s], self.judge[s], stems)
+            tree, trees.chosen[s], _ = choose_hgfc(self.similarity[s], self.k_similarity[s], stems)
             levels, width = tree.parents.shape
             trees.leaves[s, :, :width] = tree.leaves
             trees.parents[s, :levels, :width] = tree.parents
@@ -74,7 +77,7 @@ class Grouping:
 
     def hgfc_product(self, s: int) -> Floats:
         """The memberships by which the paper judges HGFC, for set `s`. They need not nest."""
-        return choose_hgfc(self.similarity[s], self.judge[s], self._stems[s])[2]
+        return choose_hgfc(self.similarity[s], self.k_similarity[s], self._stems[s])[2]
 
     def affinity(self, s: int) -> Floats:
         """The graph whose eigenvectors spectral clustering takes, for set `s`."""
@@ -88,7 +91,9 @@ class Grouping:
         if name == "learned":
             if self._stack.members.shape[1] == 1:
                 return np.ones((len(self._stack.members), 1, 1), np.float32)
-            return same_sense(self._evidence, self._stack, self.vectors)
+            return same_sense(
+                self._evidence, self._stack, self.context, own_senses=self._settings.own_senses
+            )
         assert self._graph is not None
         stack = self._stack
         return paper.similarity(name, self._graph, self._evidence, stack.members, stack.pos)

@@ -1,4 +1,4 @@
-"""HGFC and spectral clustering on a stack of sets, each at the granularity that its judge picks.
+"""HGFC and spectral clustering on a stack of sets, each at the granularity that agrees best.
 
 Results are padded with zeros to a common number of clusters.
 """
@@ -11,42 +11,44 @@ from sensedb_build.cluster.hgfc import hgfc, nested_memberships
 from sensedb_build.cluster.memberships import best_labels
 from sensedb_build.cluster.spectral import partition, soft_memberships, spectral_embedding
 from sensedb_build.induce.agreement import (
+    LEAST_IMPROVEMENT,
     agreement,
     calibrated_memberships,
-    linked,
-    pair_gains,
     refine,
 )
-from sensedb_build.induce.dissolve import Tidying, absorb_unclear, absorb_weak, set_apart
+from sensedb_build.induce.fitted import Granularity
 from sensedb_build.induce.trees import Trees
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
-SHARPNESS = 3  # a power: the many unlikely pairs would otherwise outweigh the few likely ones
+AFFINITY_POWER = 3  # The many unlikely pairs would otherwise outweigh the few likely ones.
 MAX_K = 32
 PATIENCE = 2  # values of k to try beyond the best so far
-MOST_LEAVES, LEAVES_PER_WORD = 64, 0.4
+WORDS_PER_LEAF, MOST_LEAVES = 4, 64
 
 
 def affinity(probabilities: Floats) -> Floats:
-    return probabilities**SHARPNESS
+    return probabilities**AFFINITY_POWER
 
 
 def learned_spectral(
-    graphs: Floats, probabilities: Floats, tidying: Tidying | None = None
+    similarities: Floats, probabilities: Floats, granularity: Granularity
 ) -> Floats:
-    """(sets, n, n): calibrated memberships. A stray word has none."""
-    memberships = np.zeros_like(graphs)
-    tidying = tidying or Tidying.none(probabilities)
-    _spectral(affinity(graphs), pair_gains(probabilities), *tidying, memberships)
+    """(sets, n, n): calibrated memberships. `probabilities` choose the number of senses."""
+    memberships = np.zeros_like(similarities)
+    gains = granularity.gains(probabilities)
+    _spectral(affinity(similarities), gains, granularity.sharpness, memberships)
     return memberships
 
 
-def learned_hgfc(graphs: Floats, probabilities: Floats) -> Trees:
-    sets, n, _ = graphs.shape
-    leaves = min(math.ceil(n * LEAVES_PER_WORD), MOST_LEAVES)
-    trees = Trees.empty(sets, n, leaves)
-    _hgfc(affinity(graphs), pair_gains(probabilities), *trees)
+def learned_hgfc(
+    similarities: Floats, probabilities: Floats, granularity: Granularity, senses: Ints
+) -> Trees:
+    """Trees whose finest level has a few words in a leaf, or a set's number of `senses` if more."""
+    sets, n, _ = similarities.shape
+    leaves = np.minimum(np.maximum(senses, math.ceil(n / WORDS_PER_LEAF)), MOST_LEAVES)
+    trees = Trees.empty(sets, n, int(leaves.max()))
+    _hgfc(affinity(similarities), granularity.gains(probabilities), leaves, *trees)
     return trees
 
 
@@ -61,17 +63,11 @@ def other_granularities(graph: Floats, k: int) -> list[Floats]:
 
 
 @jit
-def _spectral(
-    graphs: Floats,
-    gains: Floats,
-    distances: Floats,
-    support: Floats,
-    stray_distance: float,
-    out: Floats,
-) -> None:
+def _spectral(graphs: Floats, gains: Floats, sharpness: float, out: Floats) -> None:
     sets, n, _ = graphs.shape
     for s in range(sets):
         chosen = np.zeros(n, np.int32)
+        refine(gains[s], chosen)
         if n > 2:
             embedding = spectral_embedding(graphs[s], min(n - 1, MAX_K))
             best, best_k = agreement(gains[s], chosen), 1
@@ -79,34 +75,28 @@ def _spectral(
                 labels = partition(embedding, k)
                 refine(gains[s], labels)
                 quality = agreement(gains[s], labels)
-                if quality > best + 1e-4:
+                if quality > best + LEAST_IMPROVEMENT:
                     chosen, best, best_k = labels, quality, k
                 elif k >= best_k + PATIENCE:
                     break
-        refine(gains[s], chosen)
-        # Eigenvectors seldom single out a stray word, which linkage does.
-        labels = linked(gains[s])
-        refine(gains[s], labels)
-        if agreement(gains[s], labels) > agreement(gains[s], chosen) + 1e-4:
-            chosen = labels
-        set_apart(distances[s], chosen)
-        misfit = absorb_weak(distances[s], support[s], chosen)
-        if support[s, 0] < np.inf:  # Without tidying, every sense stands.
-            absorb_unclear(gains[s], chosen)
-        memberships = calibrated_memberships(gains[s], chosen)
+        memberships = calibrated_memberships(gains[s], chosen, sharpness)
         for i in range(n):
-            if misfit[i] < stray_distance:
-                for sense in range(memberships.shape[1]):
-                    out[s, i, sense] = memberships[i, sense]
+            for sense in range(memberships.shape[1]):
+                out[s, i, sense] = memberships[i, sense]
 
 
 @jit
 def _hgfc(
-    graphs: Floats, gains: Floats, leaves: Floats, parents: Ints, sizes: Ints, chosen: Ints
+    graphs: Floats,
+    gains: Floats,
+    leaf_counts: Ints,
+    leaves: Floats,
+    parents: Ints,
+    sizes: Ints,
+    chosen: Ints,
 ) -> None:
-    sets, n, width = leaves.shape
-    for s in range(sets):
-        tree = hgfc(graphs[s], width)
+    for s in range(len(graphs)):
+        tree = hgfc(graphs[s], leaf_counts[s])
         best = -np.inf
         for level in range(len(tree.sizes)):
             quality = agreement(gains[s], best_labels(nested_memberships(tree, level)))
@@ -115,6 +105,6 @@ def _hgfc(
             sizes[s, level] = tree.sizes[level]
             for cluster in range(tree.sizes[level]):
                 parents[s, level, cluster] = tree.parents[level, cluster]
-        for i in range(n):
+        for i in range(len(tree.leaves)):
             for leaf in range(tree.sizes[0]):
                 leaves[s, i, leaf] = tree.leaves[i, leaf]

@@ -12,7 +12,7 @@ from sensedb_build.induce.settings import ClusterSettings
 from sensedb_build.induce.trees import Trees, sum_columns
 from sensedb_build.tables import UNKNOWN, Clusterings, Clusters, Floats, Ints, Memberships
 
-LEAST_MEMBERSHIP = 0.3  # Fainter ones are mostly wrong, and repeat a word under many senses.
+LEAST_MEMBERSHIP = 0.4  # Fainter ones are mostly wrong, and repeat a word under many senses.
 SPECTRAL_SLOTS = COARSER, CHOSEN, FINER = range(3)
 _IMPORTANCE_STEPS = 1024
 
@@ -108,13 +108,15 @@ class Records:
         order = self._order[:, self._stored, :, None]
         units = np.take_along_axis(self._units.transpose(0, 1, 3, 2), order, 2)
         owner, stored, number, word = np.nonzero(units)
-        return Memberships(
+        columns = (
             self._entries[owner],
             self._slot_numbers[owner, self._stored[stored]],
             number,
             ranks[owner, word],
             units[owner, stored, number, word].astype(np.int16),
         )
+        order = np.lexsort(columns[3::-1])
+        return Memberships._make(column[order] for column in columns)
 
     def _weigh(self, importance: Floats, leaf_weights: Floats | None) -> Floats:
         """(sets, slots, clusters): each cluster's share of its set's importance."""

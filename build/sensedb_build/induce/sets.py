@@ -11,6 +11,7 @@ from sensedb.text import normalize
 from sensedb_build.annotate import Rater
 from sensedb_build.cluster.memberships import near_best
 from sensedb_build.induce.grouping import Grouping, check_sources
+from sensedb_build.induce.records import to_units
 from sensedb_build.induce.settings import MAX_CLUSTERED, ClusterSettings, Plan
 from sensedb_build.induce.tail import nearest_senses
 from sensedb_build.induce.trees import sum_columns
@@ -49,7 +50,7 @@ def cluster_sets(
         target, pos = ids[normalize(candidates.word)], parse_pos(candidates.pos)
         whole = Stack(np.array([target]), np.array([PARTS_OF_SPEECH.index(pos)]), terms[None])
         stack = _closest(evidence, whole, MAX_LEARNED if plan.is_learned else MAX_CLUSTERED)
-        members = _members(rate(stack), evidence, whole, stack, plan)
+        members = _members(rate(stack), evidence, whole, stack, settings)
         return [
             candidates._replace(words=tuple(compress(candidates.words, members[rows, sense])))
             for sense in np.argsort(-members.sum(axis=0), kind="stable")
@@ -76,26 +77,26 @@ def _rating(evidence: Evidence, plan: Plan) -> Callable[[Stack], Graph | None]:
 
 
 def _members(
-    graph: Graph | None, evidence: Evidence, whole: Stack, stack: Stack, plan: Plan
+    graph: Graph | None, evidence: Evidence, whole: Stack, stack: Stack, settings: ClusterSettings
 ) -> Bools:
     """(candidates, senses): where each of the `whole` set goes, when `stack` is clustered."""
-    grouping = Grouping(graph, evidence, stack, plan)
-    memberships = _memberships(grouping, plan)[0]
+    grouping = Grouping(graph, evidence, stack, settings)
+    memberships = _memberships(grouping, settings.plan)[0]
     is_clustered = np.isin(whole.members[0], stack.members[0])
     members = np.zeros((len(is_clustered), memberships.shape[1]), np.bool_)
-    members[is_clustered] = near_best(memberships)
+    members[is_clustered] = memberships > 0
     if tail := np.flatnonzero(~is_clustered).tolist():
         owners, words = np.zeros(len(tail), np.int64), whole.members[0, tail]
-        tied = nearest_senses(evidence, stack, grouping.vectors, memberships[None], owners, words)
+        tied = nearest_senses(grouping.context, memberships[None], owners, words)
         members[tail, tied] = True
     return members
 
 
 def _memberships(grouping: Grouping, plan: Plan) -> Floats:
-    """(1, n, senses). With no scores to go by, no sense is dissolved as weak."""
+    """(1, n, senses): what a build would store. The paper judges its HGFC by another rule."""
     if plan.method == "spectral":
-        return grouping.spectral()
+        return to_units(grouping.spectral)
     if not plan.is_learned:
-        return grouping.hgfc_product(0)[None]
+        return near_best(grouping.hgfc_product(0))[None].astype(np.float32)
     trees = grouping.hgfc()
-    return sum_columns(trees.leaves, trees.ancestors()[:, trees.chosen[0]])
+    return sum_columns(to_units(trees.leaves), trees.ancestors()[:, trees.chosen[0]])

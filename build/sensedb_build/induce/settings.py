@@ -49,10 +49,12 @@ class ClusterSettings(BaseModel):
     """The similarity that chooses the number of senses; by default the same one."""
     entailment: bool | None = None
     """Multiply the similarity by 1 - p(independent)."""
+    own_senses: bool = True
+    """Let the English sheet's senses of a word guide its own clusters, besides those of others."""
     max_clustered: int = Field(default=30, ge=1, le=MAX_CLUSTERED)
     """How many of an entry's best paraphrases to cluster. The rest join their nearest sense."""
     min_clustered_score: float | None = Field(default=None, allow_inf_nan=False)
-    """Leave to the tail what scores less (bar an entry's best), and weak words that fit nowhere."""
+    """Do not cluster a paraphrase that scores less, unless it is its entry's best."""
     tree_levels: int | None = Field(default=None, ge=2)
     """Store at most this many levels of each HGFC tree, the chosen one and the root among them."""
     common_zipf: float | None = Field(default=None, allow_inf_nan=False)
@@ -64,10 +66,10 @@ class ClusterSettings(BaseModel):
     def plan(self) -> Plan:
         preset = _PRESETS[self.preset]
         similarity = self.similarity or preset.similarity
-        judge = similarity if self.preset == "default" else preset.k_similarity
+        k_similarity = similarity if self.preset == "default" else preset.k_similarity
         entailment = preset.entailment if self.entailment is None else self.entailment
         return Plan(
-            self.method or preset.method, similarity, self.k_similarity or judge, entailment
+            self.method or preset.method, similarity, self.k_similarity or k_similarity, entailment
         )
 
 

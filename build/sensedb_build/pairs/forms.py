@@ -7,6 +7,7 @@ from wordfreq import zipf_frequency
 
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
+from sensedb_build.resources.morphology import regular_inflections
 from sensedb_build.tables import MANY_TERMS, EntryKey, Graph
 
 # Longer phrases are clauses more often than expressions, and nobody looks up their plurals.
@@ -20,6 +21,18 @@ def _head(words: list[str], pos: str) -> int:
     return next(
         (i - 1 for i, word in enumerate(words) if i and word in FUNCTION_WORDS), len(words) - 1
     )
+
+
+def _doubled(word: str, inflections: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The lexicon spells a recent verb by rule, but people write `blogging`."""
+    doubled = word + word[-1]
+    if (
+        ("VBG", f"{word}ing") in inflections
+        and inflections == regular_inflections(word, "v")
+        and zipf_frequency(f"{doubled}ing", "en") > zipf_frequency(f"{word}ing", "en")
+    ):
+        return [*regular_inflections(doubled, "v")[:3], inflections[3]]
+    return inflections
 
 
 def _inflections(
@@ -37,15 +50,7 @@ def _inflections(
         return
     elif not is_given and (len(words) > 1 or lexicon.lemmas(word)):
         return  # It may only be tagged wrongly.
-    inflections = lexicon.inflections(word, pos)
-    if (
-        pos == "v"
-        and not lexicon.synsets(word, pos)
-        and zipf_frequency(f"{word}{word[-1]}ing", "en") > zipf_frequency(f"{word}ing", "en")
-    ):
-        doubled = dict(lexicon.inflections(word + word[-1], pos))  # `blog` gives `blogging`
-        inflections = [(tag, form if tag == "VBZ" else doubled[tag]) for tag, form in inflections]
-    for tag, form in inflections:
+    for tag, form in _doubled(word, lexicon.inflections(word, pos)):
         yield tag, " ".join([*words[:head], form, *words[head + 1 :]])
 
 

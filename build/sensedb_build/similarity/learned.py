@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import expit
 
 from sensedb.network import Network
+from sensedb_build.similarity.in_context import Context
 from sensedb_build.similarity.learned_features import by_pair, describe, pairs
-from sensedb_build.similarity.learned_space import SetVectors
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.tables import Evidence, Floats
 
@@ -29,10 +29,11 @@ def trained_on() -> frozenset[str]:
     return frozenset(json.loads(LEMMAS_FILE.read_text(encoding="utf-8")))
 
 
-def same_sense(evidence: Evidence, stack: Stack, vectors: SetVectors) -> Floats:
+def same_sense(evidence: Evidence, stack: Stack, context: Context, *, own_senses: bool) -> Floats:
     """(sets, n, n), symmetric, with ones on the diagonal, for sets of two or more."""
     # A product of stacks is one product a set, so rounding never depends on the other sets.
-    logits = load_network(evidence.default_encoder)(by_pair(describe(evidence, stack, vectors)))
+    features = describe(evidence, stack, context, own_senses=own_senses)
+    logits = load_network(evidence.default_encoder)(by_pair(features))
     return as_matrices(expit(logits[:, :, 0]), stack.members.shape[1])
 
 

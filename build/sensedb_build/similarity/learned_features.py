@@ -5,29 +5,33 @@ from functools import lru_cache
 import numpy as np
 
 from sensedb.vectors import unit
-from sensedb_build.similarity.learned_space import SetVectors
+from sensedb_build.similarity.in_context import Context
+from sensedb_build.similarity.sheet_features import listing_features, own_sense_features
 from sensedb_build.similarity.sparse import sparse_cosine
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
 
-WALK_SHARPNESS = 3.0
+WALK_SHARPNESS = 3.0  # A step is e times less likely for each third less of similarity.
 
 # Named arrays: (sets, n, n) for a pair, (sets, n) for each of its words, (sets,) for the set.
 Features = dict[str, Floats]
 
 
-def describe(evidence: Evidence, stack: Stack, vectors: SetVectors) -> Features:
+def describe(evidence: Evidence, stack: Stack, context: Context, *, own_senses: bool) -> Features:
     """The features of sets of two or more. A name starts with its kind of evidence."""
-    words, n = stack.words, stack.members.shape[1]
+    words, n, vectors = stack.words, stack.members.shape[1], context.vectors
     ids = evidence.background_id[stack.members]
     is_same = (ids[:, :, None] == ids[:, None, :]) & (ids != UNKNOWN)[:, None, :]
     translations = np.sqrt(sparse_cosine(evidence.forward, words))
     polysemy = np.log1p(evidence.forward.indptr[words + 1] - evidence.forward.indptr[words])
     features = {
         **_geometry("embedding", vectors.plain),
-        **_geometry("context", vectors.in_context),
-        "context known": vectors.is_known[:, 1:],
-        "context known share": vectors.is_known[:, 1:].mean(axis=1),
+        **_geometry("neighbours", vectors.by_neighbours),
+        **_geometry("senses", vectors.by_senses),
+        "neighbours known": vectors.by_neighbours[:, 1:].any(axis=2),
+        "senses known": vectors.by_senses[:, 1:].any(axis=2),
+        **listing_features(context),
+        **own_sense_features(context, is_withheld=not own_senses),
         "translations shared": translations[:, 1:, 1:],
         "translations shared with target": translations[:, 0, 1:],
         "translations count": polysemy[:, 1:],
@@ -39,9 +43,10 @@ def describe(evidence: Evidence, stack: Stack, vectors: SetVectors) -> Features:
         **{f"set part of speech {pos}": stack.pos == pos for pos in range(3)},
     }
     features["walk"] = _walks(
-        features["context cosine"] + 0.7 * features["context centred"]
-        + 0.5 * features["embedding cosine"]
-    )  # fmt: skip
+        np.sum(
+            [features[f"{name} cosine"] for name in ("embedding", "neighbours", "senses")], axis=0
+        )
+    )
     return features
 
 

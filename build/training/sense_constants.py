@@ -1,0 +1,113 @@
+"""Fits the numbers of `induce.fitted`: how many senses to make, and how to weigh them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+from scipy.optimize import minimize, minimize_scalar
+from scipy.special import softmax
+
+from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
+from sensedb_build.evaluate.scorer import average, membership_matrix, score_members
+from sensedb_build.induce.fitted import Granularity
+from sensedb_build.induce.methods import learned_spectral
+from sensedb_build.induce.records import to_units
+from sensedb_build.induce.weights import importance_features
+from sensedb_build.similarity.in_context import Context
+from sensedb_build.similarity.stack import Stack
+from sensedb_build.tables import Bools, Evidence, Floats, Graph
+from training.known_senses import english_sheet
+from training.senses_data import GOLD_SETS, Example, is_reserved
+
+Prediction = tuple[Example, Floats]  # with its (1, n, n) probabilities
+
+BASES, SLOPES, HIGHEST = (0.15, 0.2, 0.25, 0.3), (0.3, 0.4, 0.5, 0.6), (0.5, 0.55, 0.6)
+SETS_PER_SOURCE = 200
+TRIAL_SHARPNESS = 10.0  # for choosing the thresholds, which hardly depend on it
+LIKELY_SCORE, MOST_CANDIDATES = 3.0, 30  # the candidates that a build would cluster
+
+
+def memberships(probabilities: Floats, granularity: Granularity) -> Floats:
+    """(n, senses) for one set."""
+    found: Floats = learned_spectral(probabilities, probabilities, granularity)[0]
+    return found[:, found.any(axis=0)]
+
+
+def fit_granularity(predictions: Sequence[Prediction]) -> Granularity:
+    """The thresholds with the best F + V + ARI over the sources, and the likeliest sharpness."""
+    by_source = defaultdict(list)
+    for example, probabilities in predictions:
+        if example.source in (*GOLD_SETS, "sheet"):
+            by_source[example.source].append((example, probabilities))
+    groups = [group[:: -(-len(group) // SETS_PER_SOURCE)] for group in by_source.values()]
+
+    def quality(granularity: Granularity) -> float:
+        means = (
+            average(
+                score_members(e.senses, to_units(memberships(p, granularity)) > 0) for e, p in group
+            )
+            for group in groups
+        )
+        return sum(mean.f + mean.v + mean.ari for mean in means)
+
+    trials = (Granularity(*numbers, TRIAL_SHARPNESS) for numbers in product(BASES, SLOPES, HIGHEST))
+    best = max(trials, key=quality)
+
+    def surprise(sharpness: float) -> float:
+        trial = best._replace(sharpness=sharpness)
+        return sum(_surprise(e.senses, memberships(p, trial)) for group in groups for e, p in group)
+
+    found = minimize_scalar(surprise, bounds=(1, 30), options={"xatol": 0.5})
+    return best._replace(sharpness=round(found.x, 1))
+
+
+def _surprise(gold: Bools, found: Floats) -> float:
+    """-log p(each word's gold sense), where a cluster stands for the sense of most of its words."""
+    members = found.argmax(axis=1)[:, None] == np.arange(found.shape[1])
+    is_right = gold[:, (members.T.astype(int) @ gold).argmax(axis=1)]
+    chances = (found * is_right).sum(axis=1)[is_right.any(axis=1)]
+    return float(-np.log(chances + 1e-3).sum())
+
+
+def fit_importance(graph: Graph, evidence: Evidence) -> dict[str, float]:
+    """The weights under which candidates' senses best predict the sheet's shares."""
+    cases = list(_labelled_entries(graph, evidence))
+    tables = [np.stack([values[0] for values in features.values()], 1) for features, *_ in cases]
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        total, gradient = 0.0, np.zeros_like(weights)
+        for table, (_, senses, shares) in zip(tables, cases, strict=True):
+            words = softmax(table @ weights)
+            predicted = words @ senses
+            total -= shares @ np.log(predicted)
+            gradient += (words * (1 - senses @ (shares / predicted))) @ table
+        return total, gradient
+
+    weights = minimize(loss, np.zeros(tables[0].shape[1]), jac=True).x
+    return dict(zip(cases[0][0], weights.round(3).tolist(), strict=True))
+
+
+def _labelled_entries(
+    graph: Graph, evidence: Evidence
+) -> Iterator[tuple[dict[str, Floats], np.ndarray, np.ndarray]]:
+    """For each entry whose candidates span given senses: features, (words, senses) and shares."""
+    sheet = english_sheet().senses
+    for entry, (term, pos) in enumerate(zip(graph.entry_term, graph.entry_pos, strict=True)):
+        senses = sheet.get((graph.terms[term], PARTS_OF_SPEECH[pos]), ())
+        if len(senses) < 2 or is_reserved(graph.terms[term]):
+            continue
+        rows = np.arange(graph.starts[entry], graph.starts[entry + 1])[:MOST_CANDIDATES]
+        rows = rows[(graph.score[rows] >= LIKELY_SCORE) & (graph.relation[rows] != EXCLUSION)]
+        words = [graph.terms[member] for member in graph.term[rows]]
+        gold = membership_matrix(words, [[m.text for m in sense.members] for sense in senses])
+        rows, covered = rows[gold.any(axis=1)], gold.any(axis=0)
+        if covered.sum() > 1:
+            gold = gold[gold.any(axis=1)][:, covered]
+            stack = Stack(np.array([term]), np.array([pos]), graph.term[rows][None])
+            vectors = Context(evidence, stack).vectors
+            features = importance_features(
+                graph.score[rows][None], evidence.zipf[stack.members], vectors
+            )
+            shares = np.array([sense.share for sense in senses])[covered]
+            yield features, gold / gold.sum(axis=1, keepdims=True), shares / shares.sum()
