@@ -2,17 +2,21 @@
 
 import json
 import lzma
+import re
 from collections import Counter, defaultdict
 from typing import Any
 
+import numpy as np
 from lemminflect import getAllInflections
 from nltk.corpus import wordnet
 from wordfreq import zipf_frequency
 
 from sensedb.text import normalize
+from sensedb_build.induce.synsets import SYNSETS_FILE
 from sensedb_build.resources.lexicon import LEXICON_FILE, OPEN_CLASSES
 from sensedb_build.resources.morphology import regular_inflections
 
+COMMON_ZIPF, STOP_ZIPF, KEYWORDS = 3.4, 5.7, 4
 UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 INFLECTED_TAGS = {
     "n": ["NNS"],
@@ -72,8 +76,33 @@ def is_offensive(synset: Any) -> bool:
     )
 
 
+def all_synsets() -> list[Any]:
+    return [s for pos in OPEN_CLASSES for s in wordnet.all_synsets(pos)]
+
+
+def keywords(synset: Any) -> list[str]:
+    """A few content words of the gloss, for a synset that a common word must be told apart by."""
+    if not any(
+        zipf_frequency(name, "en") >= COMMON_ZIPF and "_" not in name
+        for name in synset.lemma_names()
+    ):
+        return []
+    words = dict.fromkeys(re.findall("[a-z]{3,}", synset.definition().lower()))
+    return sorted([word for word in words if zipf_frequency(word, "en") < STOP_ZIPF][:KEYWORDS])
+
+
+def save_synsets() -> None:
+    synsets = all_synsets()
+    lines = "\n".join(" ".join(keywords(synset)) for synset in synsets)
+    np.savez_compressed(
+        SYNSETS_FILE,
+        offset_steps=np.diff([synset.offset() for synset in synsets], prepend=0).astype(np.int32),
+        keywords=np.frombuffer(lines.encode(), np.uint8),
+    )
+
+
 def lexicon() -> dict[str, Any]:
-    synsets = [s for pos in OPEN_CLASSES for s in wordnet.all_synsets(pos)]
+    synsets = all_synsets()
     number = {(s.pos(), s.offset()): index for index, s in enumerate(synsets)}
     pos_of = "".join(s.pos() for s in synsets).replace("s", "a")
     links: dict[str, list[list[int]]] = defaultdict(list)
@@ -116,3 +145,4 @@ def lexicon() -> dict[str, Any]:
 if __name__ == "__main__":
     text = json.dumps(lexicon(), separators=(",", ":"), sort_keys=True)
     LEXICON_FILE.write_bytes(lzma.compress(text.encode(), preset=9 | lzma.PRESET_EXTREME))
+    save_synsets()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sensedb.labels import EQUIVALENCE
+from sensedb_build.induce.synsets import link_synsets
 from sensedb_build.tables import UNKNOWN, Description, EntryKey, GivenMember, GivenSense, Sheet
 
 
@@ -27,15 +28,16 @@ class Describer:
 
     def __call__(self, word: str, pos: str, senses: Sequence[Sequence[str]]) -> list[Description]:
         """A description for each of an entry's default `senses`, which are lists of members."""
-        if given := self._given.get((word, pos)):
-            return [Description("given", sense) for sense in given]
-        carried = self._carried(word, pos, senses) if (word, pos) in self._listing else {}
-        return [
-            Description(
-                "induced", carried.get(number, _BARE)._replace(members=self._marked(pos, texts))
-            )
-            for number, texts in enumerate(senses)
-        ]
+        rows: Sequence[GivenSense] = self._given.get((word, pos), ())
+        origin = "given" if rows else "induced"
+        if not rows:
+            carried = self._carried(word, pos, senses) if (word, pos) in self._listing else {}
+            rows = [
+                carried.get(number, _BARE)._replace(members=self._marked(pos, texts))
+                for number, texts in enumerate(senses)
+            ]
+        links = link_synsets(word, pos, senses, rows)
+        return [Description(origin, *parts) for parts in zip(rows, links, strict=True)]
 
     def _marked(self, pos: str, texts: Sequence[str]) -> tuple[GivenMember, ...]:
         marked = (text for text in texts if (text, pos) in self._usage)
