@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from sensedb_build.resources.evidence import gather_evidence, with_phrases_known
 from sensedb_build.run.progress import Progress
 from sensedb_build.run.report import Report
 from sensedb_build.run.workers import in_threads, meanwhile
+from sensedb_build.select.base import amend, touched_entries
 from sensedb_build.select.given import apply_sheet, sheet_terms
 from sensedb_build.select.prune import prune
 from sensedb_build.settings import Settings
@@ -35,6 +37,7 @@ from sensedb_build.sources import (
     term_vectors,
 )
 from sensedb_build.store import Rows, Writer, record_evaluation, rows
+from sensedb_build.store.overlay import overlay
 from sensedb_build.store.spellings import Form
 from sensedb_build.tables import Evidence, Floats, Graph, Pairs, Sheet, Tally, Translations, Vectors
 
@@ -49,12 +52,7 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
     start, progress = time.perf_counter(), Progress(quiet=quiet)
     with start_job(settings, progress) as job:
         sheet = read_sheets(settings.senses, job.tally)
-        graph, translations = job.stage("Reading", lambda: _read(settings, sheet, job.tally))
-        evidence, styles, rater = _describe_terms(graph, translations, job)
-        graph = job.stage("Annotating", partial(_annotate, graph, evidence, rater, sheet, job))
-        del rater, translations  # The clustering needs their memory.
-        check_sources(graph, evidence, settings)
-        stored = _cluster_and_store(graph, with_phrases_known(evidence, graph), styles, sheet, job)
+        stored = _from_base(settings.base, sheet, job) if settings.base else _from_pairs(sheet, job)
         evaluation = _evaluate(job)
     return Report(
         output=str(settings.output),
@@ -67,6 +65,25 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
         seconds=time.perf_counter() - start,
         resumed=job.checkpoints.resumed,
     )
+
+
+def _from_pairs(sheet: Sheet, job: Job) -> dict[str, int]:
+    graph, translations = job.stage("Reading", lambda: _read(job.settings, sheet, job.tally))
+    evidence, styles, rater = _describe_terms(graph, translations, job)
+    graph = job.stage("Annotating", partial(_annotate, graph, evidence, rater, sheet, job))
+    del rater, translations  # The clustering needs their memory.
+    check_sources(graph, evidence, job.settings)
+    return _cluster_and_store(graph, with_phrases_known(evidence, graph), styles, sheet, job)
+
+
+def _from_base(base: Path, sheet: Sheet, job: Job) -> dict[str, int]:
+    """Build only the entries that the sheet touches, and lay them over a copy of `base`."""
+    with job.progress.stage("Reading"):
+        graph, merged = amend(base, sheet, job.tally)
+    evidence, styles, _ = _describe_terms(graph, None, job)
+    _cluster_and_store(graph, evidence, styles, merged, job)
+    with job.progress.stage("Merging"):
+        return overlay(base, job.database, touched_entries(sheet))
 
 
 def _read(settings: Settings, sheet: Sheet, tally: Tally) -> tuple[Graph, Translations | None]:

@@ -87,7 +87,7 @@ def _with_paths(table: dict[str, Any], folder: Path) -> dict[str, Any]:
                 placed[key] = [path for name in names for path in _files(name, folder, key)]
         elif key == "embeddings" and isinstance(value, str) and value.strip().lower() == "mvlsa":
             placed[key] = "mvlsa"
-        elif key in ("output", "embeddings") and isinstance(value, str | Path):
+        elif key in ("output", "base", "embeddings") and isinstance(value, str | Path):
             placed[key] = Path(_place(value, folder))
         elif key == "encoder" and isinstance(value, str):
             path = _place(value, folder)

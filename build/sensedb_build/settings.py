@@ -30,6 +30,8 @@ class Settings(ClusterSettings, CandidateSettings):
     """PPDB files and pair lists."""
     senses: tuple[Path, ...] = ()
     """Sense sheets, whose senses are trusted."""
+    base: Path | None = None
+    """A finished database to lay the sheets over."""
     alignments: tuple[str, ...] = ()
     """One table, dictionary or bitext for each language. Pivoted when there are no inputs."""
     entailments: tuple[Path, ...] = ()
@@ -65,6 +67,8 @@ class Settings(ClusterSettings, CandidateSettings):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
+        if self.base and (self.inputs or self.alignments or self.entailments or not self.senses):
+            raise ValueError("--base takes sense sheets and no other input: give --senses")
         if not (self.inputs or self.alignments or self.senses):
             raise ValueError(
                 "nothing to build from: give a file of pairs, --senses or --alignments"

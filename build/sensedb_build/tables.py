@@ -69,6 +69,7 @@ class GivenSense(NamedTuple):
     example: str | None = None
     topics: tuple[str, ...] = ()
     usage: tuple[str, ...] = ()
+    origin: str = "given"  # or "induced", for a sense that no sheet gave
 
     @property
     def is_coarse(self) -> bool:
@@ -78,7 +79,7 @@ class GivenSense(NamedTuple):
         """How well each member fits, from 0 to 1. It falls from each to the next."""
         fits: list[float] = []
         for member in self.members:
-            most = _LIST_FITS[member.relation]
+            most = _LIST_FITS.get(member.relation, _LIST_FITS[RELATED])
             fits.append(min(most, fits[-1] * _FIT_PER_PLACE) if fits else most)
         return fits
 
@@ -243,6 +244,5 @@ class Senses:
 class Description(NamedTuple):
     """What is said of a default sense. `sense.members` are those with a relation or usage in it."""
 
-    origin: str  # "given" or "induced"
     sense: GivenSense
     synsets: tuple[str, ...] = ()

@@ -30,6 +30,9 @@ def build(
     senses: Annotated[
         list[Path] | None, _option("SHEET", "A table of senses to take as given. May be repeated.")
     ] = None,
+    base: Annotated[
+        Path | None, _option("FILE", "A finished database to lay the sense sheets over.")
+    ] = None,
     embeddings: Annotated[
         str | None,
         _option("FILE", "Word vectors, an ONNX encoder's folder, or mvlsa. Needs no network."),
@@ -78,6 +81,7 @@ def build(
     flags = {
         "inputs": inputs or None,
         "output": output,
+        "base": base,
         "senses": senses or None,
         "embeddings": embeddings,
         "alignments": alignments or None,

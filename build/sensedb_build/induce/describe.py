@@ -29,15 +29,16 @@ class Describer:
     def __call__(self, word: str, pos: str, senses: Sequence[Sequence[str]]) -> list[Description]:
         """A description for each of an entry's default `senses`, which are lists of members."""
         rows: Sequence[GivenSense] = self._given.get((word, pos), ())
-        origin = "given" if rows else "induced"
         if not rows:
             carried = self._carried(word, pos, senses) if (word, pos) in self._listing else {}
             rows = [
-                carried.get(number, _BARE)._replace(members=self._marked(pos, texts))
+                carried.get(number, _BARE)._replace(
+                    members=self._marked(pos, texts), origin="induced"
+                )
                 for number, texts in enumerate(senses)
             ]
         links = link_synsets(word, pos, senses, rows)
-        return [Description(origin, *parts) for parts in zip(rows, links, strict=True)]
+        return list(map(Description, rows, links))
 
     def _marked(self, pos: str, texts: Sequence[str]) -> tuple[GivenMember, ...]:
         marked = (text for text in texts if (text, pos) in self._usage)

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from sensedb.connection import is_database
 from sensedb.errors import Error, InputError, UsageError
 
-_LOCK, _DATABASE, _CHECKPOINTS = "lock", "database", "checkpoints"
+_LOCK, _DATABASE, _CHECKPOINTS, PATCH = "lock", "database", "checkpoints", "patch"
 
 
 class Draft(NamedTuple):
@@ -97,7 +97,7 @@ def _is_ours(folder: Path) -> bool:
     return (
         stat.S_ISDIR(status.st_mode)
         and private
-        and {path.name for path in folder.iterdir()} <= {_LOCK, _DATABASE, _CHECKPOINTS}
+        and {path.name for path in folder.iterdir()} <= {_LOCK, _DATABASE, _CHECKPOINTS, PATCH}
     )
 
 

@@ -16,7 +16,7 @@ from sensedb.labels import (
     REVERSE,
 )
 from sensedb_build.pairs.rows import best_first, keep_rows, with_rows
-from sensedb_build.tables import EntryKey, Graph, Ints, Sheet, Tally
+from sensedb_build.tables import Bools, EntryKey, Graph, Ints, Sheet, Tally
 
 SOURCE = "sheet"
 REMOVE_ALL = "*"
@@ -46,15 +46,16 @@ def sheet_terms(sheet: Sheet) -> set[str]:
     return {word for word, _ in (*sheet.senses, *sheet.opposites)}.union(members, opposites)
 
 
-def apply_sheet(graph: Graph, sheet: Sheet, tally: Tally) -> Graph:
+def apply_sheet(graph: Graph, sheet: Sheet, tally: Tally, *, both_ways: bool = True) -> Graph:
     """The graph, whose terms include `sheet_terms`, with the sheet's removals and pairs.
 
-    An entry's given members are its first rows.
+    With `both_ways`, a removed pair also goes from the other word's entry, and an entry that is
+    removed whole is nobody's paraphrase.
     """
     if not any(sheet):
         return graph
     ids = _Ids(graph)
-    is_removed = _is_removed(graph, sheet, ids)
+    is_removed = _is_removed(graph, sheet, ids, both_ways)
     tally.skipped["removed by the sense sheet"] += int(is_removed.sum())
     graph = _demoted(keep_rows(graph, ~is_removed), sheet, ids)
 
@@ -79,7 +80,18 @@ def apply_sheet(graph: Graph, sheet: Sheet, tally: Tally) -> Graph:
         np.array(relations, np.int8)[::-1][last],
         SOURCE,
     )
-    own = [ids.pair(entry, text) for entry in sheet.senses for text in given[entry]]
+    return members_first(graph, sheet)
+
+
+def members_first(graph: Graph, sheet: Sheet) -> Graph:
+    """Rank the rows, with the members of an entry's given senses ahead of its others."""
+    ids = _Ids(graph)
+    own = [
+        ids.pair(entry, member.text)
+        for entry, senses in sheet.senses.items()
+        for sense in senses
+        for member in sense.members
+    ]
     return best_first(graph, ahead=np.isin(ids.of_rows(graph), own))
 
 
@@ -102,17 +114,16 @@ class _Ids:
         return np.asarray(np.ravel_multi_index(cells, self.shape))
 
 
-def _is_removed(graph: Graph, sheet: Sheet, ids: _Ids) -> np.ndarray:
-    """A removed pair goes both ways round, and an entry that is removed whole is no paraphrase."""
+def _is_removed(graph: Graph, sheet: Sheet, ids: _Ids, both_ways: bool) -> Bools:
     pairs = [
         pair
         for (word, pos), texts in sheet.removed.items()
         for text in texts
         if word in ids.term and text in ids.term
-        for pair in (ids.pair((word, pos), text), ids.pair((text, pos), word))
+        for pair in (ids.pair((word, pos), text), ids.pair((text, pos), word))[: 1 + both_ways]
     ]
     emptied = [key for key, texts in sheet.removed.items() if REMOVE_ALL in texts]
-    gone = [ids.entry(key) for key in emptied if key not in sheet.senses]
+    gone = [ids.entry(key) for key in emptied if both_ways and key not in sheet.senses]
     rows = ids.of_rows(graph)
     members = graph.term * len(PARTS_OF_SPEECH) + graph.entry_pos[graph.row_entry]
     is_emptied = np.isin(rows // len(ids.term), list(map(ids.entry, emptied)))

@@ -18,6 +18,7 @@ def data_files(settings: Settings) -> list[Path]:
     """The files of pairs, senses, alignments, relations and word vectors."""
     aligned = [path for spec in settings.alignments for path in input_files(spec)]
     files = [*settings.inputs, *settings.senses, *aligned, *settings.entailments]
+    files += [settings.base] if settings.base else []
     if isinstance(settings.embeddings, Path) and not settings.embeddings.is_dir():
         files.append(settings.embeddings)
     return files
@@ -60,6 +61,8 @@ def _recipe(settings: Settings) -> dict[str, Any]:
     ]
     if isinstance(settings.embeddings, Path):
         recipe["embeddings"] = Path(_public_name(settings.embeddings)).name
+    if settings.base:
+        recipe["base"] = settings.base.name
     if settings.encoder:
         recipe["encoder"] = _public_name(settings.encoder)
     return recipe

@@ -172,7 +172,7 @@ def _pairs(graph: Graph, forest: Forest, defaults: _Defaults, ids: Ints, usage: 
 
 def _description_columns(descriptions: Sequence[Description]) -> Columns:
     return [
-        [d.origin for d in descriptions],
+        [d.sense.origin for d in descriptions],
         [d.sense.definition for d in descriptions],
         [d.sense.example for d in descriptions],
         [", ".join(d.sense.topics) or None for d in descriptions],
