@@ -19,3 +19,7 @@ class DatabaseError(Error):
 
 class NotFoundError(Error, LookupError):
     """No sense has the id that was asked for."""
+
+
+class WordNetError(Error):
+    """`sensedb.wordnet` has no such name or language, or needs NLTK's own WordNet to answer."""

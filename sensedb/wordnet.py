@@ -1,4 +1,8 @@
-"""NLTK's WordNet reader, over the default database: `from sensedb import wordnet as wn`."""
+"""NLTK's WordNet reader, over the default database: `from sensedb import wordnet as wn`.
+
+Words, definitions and antonyms are sensedb's. Every other name is passed on to NLTK's own WordNet,
+through the synsets that each sense is linked to.
+"""
 
 from __future__ import annotations
 
@@ -7,22 +11,34 @@ from functools import lru_cache, total_ordering
 from sensedb import queries
 from sensedb.database import CACHED_LOOKUPS, Database
 from sensedb.default import default_database
-from sensedb.errors import Error, NotFoundError
+from sensedb.errors import NotFoundError, WordNetError
 from sensedb.ids import sense_id
 from sensedb.labels import POS_OF_TAG
+from sensedb.opposites import opposites
 from sensedb.text import normalize
 from sensedb.values import Sense
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+    from typing import Any
 
 ADJ, ADJ_SAT, ADV, NOUN, VERB = "a", "s", "r", "n", "v"
 POS_LIST = [NOUN, VERB, ADJ, ADV]
+_REGULAR_ENDINGS = ("s", "es", "ies", "ves", "ed", "ing", "er", "est")
 
 
-class WordNetError(Error):
-    """A name or a language that the database does not have."""
+def __getattr__(name: str) -> Any:
+    return _ask_nltk(None, name)
+
+
+def _ask_nltk(subject: _Named | None, name: str) -> Any:
+    # Pickle and notebooks probe for private names. NLTK's `information_content` reads these two.
+    if name.startswith("_") and name not in ("_pos", "_offset"):
+        raise AttributeError(name)
+    from sensedb.princeton import ask  # Loads NLTK.
+
+    return ask(subject, name)
 
 
 @total_ordering
@@ -42,6 +58,9 @@ class _Named:
 
     def __hash__(self) -> int:
         return hash(self.name())
+
+    def __getattr__(self, name: str) -> Any:
+        return _ask_nltk(self, name)
 
 
 class Synset(_Named):
@@ -66,11 +85,11 @@ class Synset(_Named):
         return self._sense.pos
 
     def definition(self) -> str:
-        """The sense's label: a few telling members, since there are no glosses."""
-        return self._sense.label
+        """The sense's definition, or without one its label."""
+        return self._sense.definition or self._sense.label
 
     def examples(self) -> list[str]:
-        return []
+        return [self._sense.example] if self._sense.example else []
 
     def lemma_names(self, lang: str = "eng") -> list[str]:
         """The word itself, and then the members, best first."""
@@ -82,6 +101,15 @@ class Synset(_Named):
         if not self._lemmas:
             self._lemmas = [Lemma(self._sense, name) for name in self._names]
         return self._lemmas.copy()
+
+    def _in_wordnet(self) -> Any:
+        from sensedb.princeton import synset_of
+
+        return synset_of(self._sense)
+
+    def __hash__(self) -> int:
+        """That of the WordNet synset that it equals, so that either is found in a set."""
+        return hash(self._sense.synsets[0] if self._sense.synsets else self._sense.id)
 
     def __repr__(self) -> str:
         return f"Synset({self.name()!r})"
@@ -106,20 +134,34 @@ class Lemma(_Named):
         return "eng"
 
     def antonyms(self) -> list[Lemma]:
-        """The word's `exclusion` paraphrases, each in its own first synset."""
-        pos = self._sense.pos
-        opposites = default_database().paraphrases(
-            self._name, pos, relations="exclusion", exact=True
-        )
-        return [_first_synset(opposite.text, pos).lemmas()[0] for opposite in opposites]
+        """The word's opposites in this sense, each in the synset that has this word opposite."""
+        sense, word = self._sense, normalize(self._name)
+        own = sense if word == sense.word else _sense_with(word, sense.pos, sense.word)
+        return [
+            _opposite_of(word, text, sense.pos).lemmas()[0]
+            for text in (opposites(default_database(), own) if own else ())
+        ]
+
+    def _in_wordnet(self) -> Any:
+        from sensedb.princeton import lemma_of
+
+        return lemma_of(self._sense, self._name)
 
     def __repr__(self) -> str:
         return f"Lemma({f'{self._sense.id}.{self._name}'!r})"
 
 
-def synsets(lemma: str, pos: str | Iterable[str] | None = None, lang: str = "eng") -> list[Synset]:
+def synsets(
+    lemma: str,
+    pos: str | Iterable[str] | None = None,
+    lang: str = "eng",
+    check_exceptions: bool = True,
+) -> list[Synset]:
     """The synsets of a word, and of the lemmas that it inflects."""
     _check_language(lang)
+    if not check_exceptions:
+        form = normalize(lemma)
+        return [found for found in synsets(lemma, pos) if _is_regular(form, found.sense().word)]
     db = default_database()
     if pos is None or (isinstance(pos, str) and (pos in POS_OF_TAG or pos.strip("nvasr"))):
         return _synsets(db, lemma, pos).copy()
@@ -161,11 +203,27 @@ def synonyms(word: str, lang: str = "eng") -> list[list[str]]:
     return [sorted(set(found.lemma_names()) - own) for found in synsets(word, lang=lang)]
 
 
-def morphy(form: str, pos: str | None = None) -> str | None:
-    """`form` if it is an entry, or else the lemma that it inflects, or else None."""
-    entries = queries.find_entries(default_database().connection, form, pos or None, exact=False)
-    words = (entry.word for entry in entries if pos or entry.pos in POS_LIST)
-    return next((word.replace(" ", "_") for word in words), None)
+def morphy(form: str, pos: str | None = None, check_exceptions: bool = True) -> str | None:
+    """`form` or the lemma that it inflects, in the first part of speech that has either."""
+    found = (_morphy(form, tag, check_exceptions) for tag in ([pos] if pos else POS_LIST))
+    return next((lemmas[0] for lemmas in found if lemmas), None)
+
+
+def _morphy(form: str, pos: str, check_exceptions: bool = True) -> list[str]:
+    """Every lemma of `form`. NLTK's `WordNetLemmatizer` calls this."""
+    if form != form.lower():  # NLTK's index is in lower case, so it leaves names as they are.
+        return []
+    entries = queries.find_entries(default_database().connection, form, pos, exact=False)
+    return [
+        entry.word.replace(" ", "_")
+        for entry in entries
+        if check_exceptions or _is_regular(normalize(form), entry.word)
+    ]
+
+
+def _is_regular(form: str, lemma: str) -> bool:
+    stems = lemma, lemma[:-1]
+    return form == lemma or any(form == stem + end for stem in stems for end in _REGULAR_ENDINGS)
 
 
 def all_synsets(pos: str | None = None, lang: str = "eng") -> Iterator[Synset]:
@@ -203,10 +261,16 @@ def _entries(pos: str | None, lang: str) -> Iterator[tuple[str, str]]:
     return (entry for entry in default_database().entries(pos) if pos or entry.pos in POS_LIST)
 
 
-def _first_synset(word: str, pos: str) -> Synset:
-    """A word that has no sense of its own gets a synset of itself alone, numbered 00."""
-    if senses := default_database().senses(word, pos, exact=True):
-        return Synset(senses[0])
+def _sense_with(word: str, pos: str, member: str) -> Sense | None:
+    senses = default_database().senses(word, pos, exact=True)
+    return next((s for s in senses if any(m.text == member for m in s.members)), None)
+
+
+def _opposite_of(other: str, word: str, pos: str) -> Synset:
+    """The synset of `word` that has `other` opposite, or its first. It is 00 if it has none."""
+    db = default_database()
+    if senses := db.senses(word, pos, exact=True):
+        return Synset(next((s for s in senses if other in opposites(db, s)), senses[0]))
     return Synset(Sense(sense_id(word, pos, -1), word, pos, word, 1.0, "", None, 1, None, ()))
 
 

@@ -87,6 +87,8 @@ def test_morphy():
     assert wn.morphy("bugged") == "bug"
     assert wn.morphy("took_off", wn.VERB) == "take_off"
     assert wn.morphy("saw", wn.VERB) == "saw"
+    assert wn.morphy("took_off", check_exceptions=False) is wn.morphy("Bugs") is None
+    assert wn.morphy("bugs", check_exceptions=False) == "bug"
     assert wn.morphy("bugged", wn.NOUN) is wn.morphy("zzz") is None
 
 
@@ -95,7 +97,7 @@ def test_all_lemma_names_lists_each_word_once():
     assert list(wn.words()).count("bug") == 1
 
 
-def test_antonyms_are_exclusions(tmp_path, monkeypatch):
+def test_an_induced_senses_antonyms_are_exclusions(tmp_path, monkeypatch):
     opposites = {"cold": "exclusion", "ice cold": "exclusion"}
     entries = {"hot.a": Given(["warm"], relations=opposites), "cold.a": ["chilly"]}
     monkeypatch.setenv("SENSEDB_PATH", str(write_database(tmp_path / "hot.db", entries)))

@@ -67,4 +67,5 @@ def inflected_forms(
     for term, pos in np.argwhere(is_used).tolist():
         key = graph.terms[term], PARTS_OF_SPEECH[pos]
         for tag, form in _inflections(lexicon, *key, key in given):
-            yield form, term, pos, tag
+            if form not in FUNCTION_WORDS or key[1] != "n":  # `his` is no plural of `hi`
+                yield form, term, pos, tag
