@@ -121,10 +121,10 @@ CREATE TABLE clusters (  -- every sense of every HGFC level and spectral cluster
 
 CREATE TABLE leaf_members (  -- a leaf is a cluster that no level divides further
     entry      INTEGER NOT NULL,
-    rank       INTEGER NOT NULL,  -- of the member's pair
     leaf       INTEGER NOT NULL,  -- from 0 within the entry
+    rank       INTEGER NOT NULL,  -- of the member's pair
     membership REAL NOT NULL,
-    PRIMARY KEY (entry, rank, leaf),
+    PRIMARY KEY (entry, leaf, rank),
     FOREIGN KEY (entry, rank) REFERENCES pairs
 ) WITHOUT ROWID;
 

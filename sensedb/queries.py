@@ -135,7 +135,7 @@ def leaf_members(
     sql = f"""
         SELECT leaf, rank, membership, text, score / {SCORE_UNITS}.0, kind
         FROM leaf_members CROSS JOIN pairs USING (entry, rank) CROSS JOIN terms ON terms.id = term
-        WHERE entry = ? AND leaf BETWEEN ? AND ? ORDER BY rank"""
+        WHERE entry = ? AND leaf BETWEEN ? AND ?"""
     return connection.query(sql, (entry.id, first_leaf, last_leaf))
 
 

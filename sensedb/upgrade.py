@@ -170,7 +170,7 @@ def _trees(
         order = sorted(range(len(paths)), key=lambda leaf: paths[leaf][::-1])
         renumbered = {leaf: place for place, leaf in enumerate(order, leaves_before)}
         leaves_before += len(order)
-        members = zip(ranks, map(renumbered.get, leaves), map(_membership, shortfalls), strict=True)
+        members = zip(map(renumbered.get, leaves), ranks, map(_membership, shortfalls), strict=True)
         yield "leaf_members", [(entry, *member) for member in members]
 
         levels = [(None if is_spectral else depth, k) for depth, k in enumerate(sizes)]

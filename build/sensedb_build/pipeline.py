@@ -25,6 +25,7 @@ from sensedb_build.run.progress import Progress
 from sensedb_build.run.report import Report
 from sensedb_build.run.workers import in_threads, meanwhile
 from sensedb_build.select.base import amend, touched_entries
+from sensedb_build.select.complete import with_entries_for_members
 from sensedb_build.select.given import apply_sheet, sheet_terms
 from sensedb_build.select.prune import prune
 from sensedb_build.settings import Settings
@@ -143,7 +144,10 @@ def _annotate(
     """Rate and select the candidates, and then add the sheet's pairs, which no model judges."""
     if len(graph.term):
         graph = _select(graph, evidence, rater, job)
-    return _not_empty(apply_sheet(graph, sheet, job.tally), job.tally)
+    graph = apply_sheet(graph, sheet, job.tally)
+    if job.settings.clean:
+        graph = with_entries_for_members(graph, sheet)
+    return _not_empty(graph, job.tally)
 
 
 def _select(graph: Graph, evidence: Evidence, rater: Rater | None, job: Job) -> Graph:

@@ -46,6 +46,8 @@ def _attested(terms: list[str], lexicon: Lexicon) -> Bools:
             continue
         if text in lexicon.names and frequency[index] < _MIN_NAME_ZIPF:
             continue
+        if " " in text and text not in load_background():  # A phrase that only WordNet knows.
+            continue
         for pos in lexicon.parts_of_speech(text):
             is_symbol = pos == "n" and len(text) < _SHORTEST_WORD and not lexicon.uses(text, pos)
             if frequency[index] > 0 and not is_symbol:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
+from sensedb.labels import EXCLUSION, FORWARD, PARTS_OF_SPEECH, REVERSE
 from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs
 
 _PAIR_VALUES = ("pos", "score", "relation", "independent", "probability", "cost")
@@ -113,13 +113,29 @@ def with_rows(
         "predicted_relation": False,
         "source": names.index(source),
     }
+    return _appended(replace(graph, source_names=names), words, pos, values)
+
+
+def with_mirrored(graph: Graph, rows: Ints) -> Graph:
+    """The graph with these rows the other way round too, which it must not have already."""
+    entries = graph.row_entry[rows]
+    values = {name: getattr(graph, name)[rows] for name in _GRAPH_COLUMNS}
+    relation = values["relation"]
+    values["term"] = graph.entry_term[entries]
+    values["relation"] = np.select(
+        [relation == FORWARD, relation == REVERSE], [REVERSE, FORWARD], relation
+    )
+    return _appended(graph, graph.term[rows], graph.entry_pos[entries], values)
+
+
+def _appended(graph: Graph, words: Ints, pos: Ints, values: dict[str, Any]) -> Graph:
     entries = graph.row_entry
     keys = np.append(graph.entry_term[entries], words).astype(np.int64) * len(PARTS_OF_SPEECH)
     keys += np.append(graph.entry_pos[entries], pos)
     order = np.argsort(keys, kind="stable")
     distinct, starts = np.unique(keys[order], return_index=True)
     columns: dict[str, Any] = {
-        name: np.append(old, np.full(len(terms), value, old.dtype))[order]
+        name: np.append(old, np.full(len(words), value, old.dtype))[order]
         for name, value in values.items()
         for old in [getattr(graph, name)]
     }
@@ -128,7 +144,6 @@ def with_rows(
         entry_term=(distinct // len(PARTS_OF_SPEECH)).astype(np.int32),
         entry_pos=(distinct % len(PARTS_OF_SPEECH)).astype(np.int8),
         starts=np.append(starts, len(keys)),
-        source_names=names,
         **columns,
     )
 

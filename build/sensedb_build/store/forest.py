@@ -112,6 +112,6 @@ class Forest:
         kept = np.flatnonzero(~is_root[self.base])
         leaf = first[self.first_cluster[self.base[kept]] + memberships.cluster[kept]]
         entry, rank = memberships.entry[kept], memberships.rank[kept]
-        columns = entry, rank, leaf, memberships.units[kept] / SHARE_UNITS
-        order = np.lexsort((leaf, rank, entry))
+        columns = entry, leaf, rank, memberships.units[kept] / SHARE_UNITS
+        order = np.lexsort((rank, leaf, entry))
         return first, last, [column[order] for column in columns]
