@@ -12,7 +12,7 @@ from sensedb.values import Member, Sense, Tree
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sensedb.connection import Connection
-    from sensedb.queries import ClusterRow, EntryRow
+    from sensedb.queries import EntryRow
 
     Leaves = dict[int, list[tuple[int, Member]]]  # each leaf's members, with their ranks
 
@@ -22,23 +22,29 @@ _new = tuple.__new__  # Skips a named tuple's own constructor, which is Python a
 class Clustering:
     """One level of an entry's HGFC tree, or one of its spectral clusterings."""
 
-    def __init__(self, entry: EntryRow, clusters: list[ClusterRow]) -> None:
-        self.entry, self.clusters = entry, clusters
-        self.level, self.k = clusters[0].level, clusters[0].k
-        self.method = "spectral" if self.level is None else "hgfc"
-        self.name = clustering_name(self.level, self.k)
-        self.is_default = (self.level, self.k) == (entry.level, entry.k)
+    __slots__ = ("entry", "is_default", "k", "level", "method")
+
+    def __init__(self, entry: EntryRow, level: int | None, k: int) -> None:
+        self.entry, self.level, self.k = entry, level, k
+        self.method = "spectral" if level is None else "hgfc"
+        self.is_default = level == entry.level and k == entry.k
+
+    @property
+    def name(self) -> str:
+        return clustering_name(self.level, self.k)
 
     def senses(self, connection: Connection, leaves: Leaves | None = None) -> list[Sense]:
-        """Its senses. The levels of one tree can share their `leaves`."""
+        """Its senses. The levels of one tree can share `leaves`, which the first to need fills."""
         if self.is_default:  # Only these have definitions.
             return list(default_senses(connection, self.entry.word, self.entry.pos, True))
-        leaves = leaves or self.read_leaves(connection)
-        return [self._sense(cluster, leaves) for cluster in self.clusters]
+        clusters = queries.clusters(connection, self.entry, self.name)
+        leaves = {} if leaves is None else leaves
+        if not leaves:
+            *_, firsts, lasts = zip(*clusters, strict=True)
+            leaves.update(self._read_leaves(connection, min(firsts), max(lasts)))
+        return [self._sense(cluster, leaves) for cluster in clusters]
 
-    def read_leaves(self, connection: Connection) -> Leaves:
-        first = min([cluster.first_leaf for cluster in self.clusters])
-        last = max([cluster.last_leaf for cluster in self.clusters])
+    def _read_leaves(self, connection: Connection, first: int, last: int) -> Leaves:
         rows = queries.leaf_members(connection, self.entry, first, last)
         kinds = member_kinds(connection)
         leaves: Leaves = {leaf: [] for leaf in range(first, last + 1)}
@@ -46,9 +52,10 @@ class Clustering:
             leaves[leaf].append((rank, _new(Member, (text, membership, score, *kinds[kind]))))
         return leaves
 
-    def _sense(self, cluster: ClusterRow, leaves: Leaves) -> Sense:
+    def _sense(self, cluster: tuple[str, float, str | None, int, int], leaves: Leaves) -> Sense:
+        id, weight, parent, first_leaf, last_leaf = cluster
         by_rank: dict[int, Member] = {}
-        for leaf in range(cluster.first_leaf, cluster.last_leaf + 1):
+        for leaf in range(first_leaf, last_leaf + 1):
             for rank, member in leaves[leaf]:
                 if rank in by_rank:
                     total = round(by_rank[rank].membership + member.membership, 2)
@@ -58,24 +65,23 @@ class Clustering:
         members = tuple([member for _, _, member in sorted(ranked)])
         word = self.entry.word
         label = label_of(word, [m[0] for m in members], [m[1] for m in members])
-        place = self.method, self.level, self.k, cluster.parent
-        return Sense(cluster.id, word, self.entry.pos, label, cluster.weight, *place, members)
+        place = self.method, self.level, self.k, parent
+        return Sense(id, word, self.entry.pos, label, weight, *place, members)
 
 
 def clusterings(connection: Connection, entry: EntryRow) -> list[Clustering]:
     """An entry's HGFC levels, finest first, and then its spectral clusterings."""
-    groups: dict[tuple[bool, int], list[ClusterRow]] = {}
-    for row in queries.clusters(connection, entry):
-        groups.setdefault((True, row.k) if row.level is None else (False, row.level), []).append(
-            row
-        )
-    return [Clustering(entry, groups[key]) for key in sorted(groups)]
+    found = [Clustering(entry, level, k) for level, k in queries.clusterings(connection, entry)]
+    return sorted(found, key=lambda c: (True, c.k) if c.level is None else (False, c.level))
 
 
 def choose(
-    options: list[Clustering], method: str | None, k: int | None, level: int | None
+    connection: Connection, entry: EntryRow, method: str | None, k: int | None, level: int | None
 ) -> Clustering | None:
     """The clustering nearest to `k` senses, or to `level`, or else to the default's size."""
+    if k == entry.k and method is None:
+        return Clustering(entry, entry.level, k)
+    options = clusterings(connection, entry)
     if level is not None:
         levels = [option for option in options if option.level is not None]
         return levels[min(level, len(levels) - 1)] if levels else None
@@ -97,7 +103,7 @@ def read_tree(connection: Connection, entry: EntryRow) -> Tree | None:
     levels = [option for option in clusterings(connection, entry) if option.method == "hgfc"]
     if not levels:
         return None
-    leaves = levels[0].read_leaves(connection)
+    leaves: Leaves = {}
     nodes: list[Tree] = []
     for level in levels:
         nodes = [

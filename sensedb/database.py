@@ -71,7 +71,7 @@ class Database:
             filters.check_clustering(method, k, level)
             senses = []
             for entry in queries.find_entries(self.connection, word, pos, exact):
-                if chosen := choose(clusterings(self.connection, entry), method, k, level):
+                if chosen := choose(self.connection, entry, method, k, level):
                     senses += chosen.senses(self.connection)
         if min_membership or min_score is not None:
             return filters.with_members_above(senses, min_membership, min_score)
@@ -122,14 +122,14 @@ class Database:
         filters.check_number("min_score", min_score)
         filters.check_style(style)
         filters.check_count("limit", limit, 0)
-        found = []
-        for entry in queries.find_entries(self.connection, word, pos, exact):
-            head = entry.word, entry.pos
-            found += [
-                tuple.__new__(Paraphrase, head + pair[:6])
-                for pair in queries.pair_rows(self.connection, entry)
-                if pair[2] in wanted and (min_score is None or pair[1] >= min_score)
-            ]
+        rows = queries.paraphrase_rows(self.connection, word, pos, exact)
+        kinds, new = queries.pair_kinds(self.connection), tuple.__new__
+        found = [
+            new(Paraphrase, (word, pos, text, score, relation, formality, complexity, source))
+            for word, pos, text, score, formality, complexity, kind in rows
+            for relation, source in (kinds[kind],)
+            if relation in wanted and (min_score is None or score >= min_score)
+        ]
         return (filters.in_style(found, style) if style else found)[:limit]
 
     def synonyms(

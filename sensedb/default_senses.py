@@ -7,6 +7,8 @@ from sensedb.values import Member, Sense
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from sensedb.connection import Connection
 
     Kinds = dict[int, tuple[str | None, tuple[str, ...]]]
@@ -25,18 +27,26 @@ def member_kinds(connection: Connection) -> Kinds:
     return kinds
 
 
+def make_members(connection: Connection, rows: list[Any]) -> list[Member]:
+    """A member for each row of text, membership, score and kind."""
+    kinds = member_kinds(connection)
+    return [
+        _new(Member, (text, share, score, relation, usage))
+        for text, share, score, kind in rows
+        for relation, usage in (kinds[kind],)
+    ]
+
+
 def default_senses(
     connection: Connection, word: str, pos: str | None, exact: bool
 ) -> tuple[Sense, ...]:
     """The default senses of each entry that `word` stands for."""
     sense_rows, member_rows = queries.default_rows(connection, word, pos, exact)
-    kinds = member_kinds(connection)
-    members = tuple([_new(Member, row[:3] + kinds[row[3]]) for row in member_rows])
+    members = tuple(make_members(connection, member_rows))
     senses = []
     end = 0
-    for row in sense_rows:
-        id, word, pos, label, weight, level, k, parent, size = row[:9]
-        definition, example, usage, origin, synsets = row[9:]
+    for id, word, pos, label, weight, level, k, parent, size, *description in sense_rows:
+        definition, example, usage, origin, synsets = description
         start, end = end, end + size
         fields = (
             id, word, pos, label, weight, "spectral" if level is None else "hgfc", level, k, parent,

@@ -37,16 +37,6 @@ class PairRow(NamedTuple):
     sense: int | None
 
 
-class ClusterRow(NamedTuple):
-    id: str
-    level: int | None
-    k: int
-    weight: float
-    parent: str | None
-    first_leaf: int
-    last_leaf: int
-
-
 # Placeholders are not numbered, as early releases of Python 3.12 warn about those.
 # CROSS JOIN fixes the order of the loops, so no query needs a sort.
 _SPELLED = "FROM spellings CROSS JOIN entries AS e ON e.id = spellings.entry"
@@ -66,9 +56,11 @@ _PAIRS = f"""
     SELECT text, score / {SCORE_UNITS}.0, relation, formality, complexity, source, usage, sense
     FROM pairs CROSS JOIN terms ON terms.id = term CROSS JOIN kinds ON kinds.id = kind
     WHERE entry = ? AND rank < ? ORDER BY rank"""
-_CLUSTERS = f"""
-    SELECT {", ".join(ClusterRow._fields)} FROM clusters WHERE id > ? AND id < ? AND entry = ?
-    ORDER BY length(id), id"""
+_PARAPHRASES = f"""
+    SELECT word, pos, text, score / {SCORE_UNITS}.0, formality, complexity, kind
+    {_SPELLED} CROSS JOIN pairs ON pairs.entry = e.id CROSS JOIN terms ON terms.id = term
+    {_MATCHING} ORDER BY position, rank"""
+_OF_ENTRY = "FROM clusters WHERE id > ? AND id < ? AND entry = ?"
 _OPPOSITES = """
     SELECT text FROM default_senses AS s
     CROSS JOIN opposites AS o ON o.entry = s.entry AND o.sense = s.number
@@ -106,26 +98,47 @@ def default_rows(
     return senses, connection.query(_MEMBERS, arguments) if senses else []
 
 
+def pair_kinds(connection: Connection) -> dict[int, tuple[str | None, str | None]]:
+    """The relation and source of each kind of pair."""
+    if "sources" not in connection.cache:
+        rows = connection.query("SELECT id, relation, source FROM kinds")
+        connection.cache["sources"] = {kind: (relation, source) for kind, relation, source in rows}
+    found: dict[int, tuple[str | None, str | None]] = connection.cache["sources"]
+    return found
+
+
 def kinds(connection: Connection) -> list[tuple[int, str | None, str | None]]:
     """The id, relation and usage of each kind of pair."""
     return connection.query("SELECT id, relation, usage FROM kinds")
 
 
-def pair_rows(connection: Connection, entry: EntryRow, limit: int | None = None) -> list[Any]:
-    """`pairs` as plain tuples, which are quicker to make."""
-    return connection.query(_PAIRS, (entry.id, _ALL_RANKS if limit is None else limit))
+def paraphrase_rows(connection: Connection, word: str, pos: str | None, exact: bool) -> list[Any]:
+    """The word, pos, text, score, formality, complexity and kind of the same entries' pairs."""
+    return _search(connection, _PARAPHRASES, word, pos, exact)[0]
 
 
 def pairs(connection: Connection, entry: EntryRow, limit: int | None = None) -> list[PairRow]:
     """An entry's paraphrases, or the first `limit` of them. A row's index is its rank."""
-    return list(map(PairRow._make, pair_rows(connection, entry, limit)))
+    rows = connection.query(_PAIRS, (entry.id, _ALL_RANKS if limit is None else limit))
+    return list(map(PairRow._make, rows))
 
 
-def clusters(connection: Connection, entry: EntryRow) -> list[ClusterRow]:
-    """Every cluster of an entry. Those of one clustering are in the order of their numbers."""
-    prefix = id_prefix(entry.word, entry.pos)
-    rows = connection.query(_CLUSTERS, (prefix, prefix[:-1] + "/", entry.id))
-    return list(map(ClusterRow._make, rows))
+def clusterings(connection: Connection, entry: EntryRow) -> list[tuple[int | None, int]]:
+    """The level and size of each of an entry's clusterings."""
+    sql = f"SELECT level, k {_OF_ENTRY} AND substr(id, -3) = '.01'"
+    return connection.query(sql, _id_range(entry, ""))
+
+
+def clusters(connection: Connection, entry: EntryRow, name: str) -> list[Any]:
+    """The id, weight, parent, first leaf and last leaf of each cluster of a named clustering."""
+    sql = f"SELECT id, weight, parent, first_leaf, last_leaf {_OF_ENTRY}"
+    rows = connection.query(sql, _id_range(entry, f"{name}."))
+    return rows if len(rows) < 100 else sorted(rows, key=lambda row: len(row[0]))  # 99, then 100
+
+
+def _id_range(entry: EntryRow, start: str) -> tuple[str, str, int]:
+    prefix = id_prefix(entry.word, entry.pos) + start
+    return prefix, prefix[:-1] + "/", entry.id  # the character after the full stop
 
 
 def leaf_members(

@@ -39,7 +39,7 @@ def test_a_sense_has_every_field(small_db):
         "example": None,
         "usage": (),
         "origin": "induced",
-        "synsets": (),
+        "synsets": ("01384491-n",),
     }
     assert repr(sense) == "<Sense bug.n.03: microbe, germ, virus>"
 
