@@ -174,14 +174,17 @@ FROM entries AS e
 JOIN pairs AS p ON p.entry = e.id
 JOIN terms AS t ON t.id = p.term
 JOIN kinds AS k ON k.id = p.kind
-LEFT JOIN default_senses AS s ON s.entry = p.entry AND s.number = p.sense;
+LEFT JOIN default_senses AS s ON s.entry = p.entry AND s.number = p.sense
+-- True of every entry here. It makes SQLite read the whole view by entry, which is five times faster.
+WHERE likelihood(e.pair_count > 0, 0.01);
 
 CREATE VIEW predictions AS  -- which scores and relations a model gave, where the input had none
 SELECT e.word, e.pos, t.text AS paraphrase, k.predicted_score, k.predicted_relation
 FROM entries AS e
 JOIN pairs AS p ON p.entry = e.id
 JOIN terms AS t ON t.id = p.term
-JOIN kinds AS k ON k.id = p.kind;
+JOIN kinds AS k ON k.id = p.kind
+WHERE likelihood(e.pair_count > 0, 0.01);
 
 CREATE VIEW forms AS
 SELECT s.form, e.word, e.pos

@@ -30,10 +30,8 @@ def create_tables(path: Path) -> sqlite3.Connection:
 def finish_file(connection: sqlite3.Connection) -> None:
     """Index and compact the file, and then mark it as ours. Until then it does not open."""
     indexes = "".join(_INDEX.findall(read_schema())).replace(" INDEX ", " INDEX IF NOT EXISTS ")
-    # Without statistics, SQLite reads a whole view in the wrong order, five times slower.
     connection.executescript(
-        f"""{indexes} PRAGMA analysis_limit = 10000; ANALYZE; VACUUM;
-        PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL;
+        f"""{indexes} VACUUM; PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL;
         PRAGMA user_version = {FORMAT_VERSION}; PRAGMA application_id = {APPLICATION_ID};"""
     )
 

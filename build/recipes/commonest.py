@@ -7,7 +7,7 @@ prints `word, pos, kind` for each entry, commonest first. Run `gather.py` first.
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import islice
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def is_proper_name(word: str, pos: str) -> bool:
 def commonest_words(frequencies: dict[str, float]) -> list[Entry]:
     """A form's frequency is shared among its readings as WordNet's tagged corpus shares it."""
     readings = read_terms(list(frequencies), load_lexicon())
-    totals: dict[Entry, float] = Counter()
+    totals: dict[Entry, float] = defaultdict(float)
     for row, frequency in enumerate(frequencies.values()):
         for column, pos in enumerate(OPEN_CLASSES):
             share = frequency * float(readings.likelihood[row, column])

@@ -1,5 +1,6 @@
 """Packs the edition's sense sheet for the builder's models to read. Nothing is fitted."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,6 @@ def train(data: Path) -> None:
     ).save()
 
 
-def _matrix(cells: list[tuple[int, int, float]], shape: tuple[int, int]) -> csr_array:
+def _matrix(cells: Sequence[tuple[int, int, float]], shape: tuple[int, int]) -> csr_array:
     rows, columns, values = np.array(cells).T
     return csr_array((values.astype(np.float32), (rows.astype("i4"), columns.astype("i4"))), shape)

@@ -44,7 +44,8 @@ def lookup(
     """Show the senses of words.
 
     Each sense has its id, its share of the word, any definition and example, and its members. In an
-    induced sense, a member that stands in several has its membership beside it. The exit status is 1 if no word has a sense.
+    induced sense, a member that stands in several has its membership beside it. The exit status is
+    1 if no word has a sense.
 
     Example: sensedb lookup bug --pos n
     """

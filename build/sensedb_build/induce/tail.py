@@ -13,7 +13,7 @@ def nearest_senses(context: Context, memberships: Floats, owners: Ints, words: I
 
     Nearness is the sum of the word's cosines with the sense's centre, in each way of reading it.
     """
-    is_sense = memberships.any(axis=1)
+    is_sense = np.asarray(memberships.any(axis=1))
     weights = memberships.transpose(0, 2, 1)[:, : is_sense.sum(axis=1).max()]
     centres = np.concatenate(
         [unit(weights @ reading[:, 1:]) for reading in context.vectors], axis=2

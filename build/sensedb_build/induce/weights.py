@@ -26,4 +26,5 @@ def importance(scores: Floats, zipf: Floats, vectors: SetVectors) -> Floats:
     """(sets, n): a log-linear model. A sense's weight is its members' share of these values."""
     features, weights = importance_features(scores, zipf, vectors), load_fitted().importance
     logs = np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
-    return np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), _LEAST_LOG_SHARE), dtype="f4")
+    logs = np.maximum(logs - logs.max(axis=1, keepdims=True), _LEAST_LOG_SHARE)
+    return np.asarray(np.exp(logs), np.float32)

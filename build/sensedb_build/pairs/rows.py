@@ -152,8 +152,9 @@ def empty_graph() -> Graph:
     ints, small, floats, flags = (np.empty(0, kind) for kind in ("i4", "i1", "f4", "?"))
     starts, source = np.zeros(1, np.int64), np.empty(0, np.int16)
     return Graph(
-        [], ints, small, starts, ints, floats, small, *[floats] * 3, flags, flags, source, []
-    )
+        [], ints, small, starts, ints, floats, small, floats, floats, floats, flags, flags,
+        source, [],
+    )  # fmt: skip
 
 
 def with_terms(graph: Graph, texts: Set[str]) -> Graph:

@@ -73,9 +73,12 @@ def apply_sheet(graph: Graph, sheet: Sheet, tally: Tally, *, both_ways: bool = T
             relations.append(relation)
     # An opposite of an entry without senses is both given and, perhaps, inherited: the last wins.
     added, last = np.unique(np.array(keys, np.int64)[::-1], return_index=True)
+    words, pos, terms = np.unravel_index(added, ids.shape)
     graph = with_rows(
         keep_rows(graph, ~np.isin(ids.of_rows(graph), added)),
-        *np.unravel_index(added, ids.shape),
+        words,
+        pos,
+        terms,
         np.array(scores, np.float32)[::-1][last],
         np.array(relations, np.int8)[::-1][last],
         SOURCE,

@@ -138,8 +138,8 @@ def _weighted_sums(
         ties.weights.indices.astype(np.int32, copy=False),
         ties.weights.data,
     )
-    places = (np.asarray(each, np.int64) for each in (sets, skipped, bounds, words))
-    _add_ties(graph, ties.vectors, *places, are_members, sums)
+    sets, skipped, bounds, words = (np.asarray(a, np.int64) for a in (sets, skipped, bounds, words))
+    _add_ties(graph, ties.vectors, sets, skipped, bounds, words, are_members, sums)
     return unit(sums)
 
 
