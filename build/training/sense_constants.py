@@ -22,7 +22,7 @@ from training.senses_data import GOLD_SETS, Example, is_reserved
 
 Prediction = tuple[Example, Floats]  # with its (1, n, n) probabilities
 
-BASES, SLOPES, HIGHEST = (0.15, 0.2, 0.25, 0.3), (0.3, 0.4, 0.5, 0.6), (0.5, 0.55, 0.6)
+BASES, SLOPES, HIGHEST = (0.15, 0.2, 0.25, 0.3), (0.4, 0.5, 0.6, 0.7), (0.55, 0.6, 0.65)
 SETS_PER_SOURCE = 200
 TRIAL_SHARPNESS = 10.0  # for choosing the thresholds, which hardly depend on it
 LIKELY_SCORE, MOST_CANDIDATES = 3.0, 30  # the candidates that a build would cluster

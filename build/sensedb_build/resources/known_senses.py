@@ -40,7 +40,18 @@ class KnownSenses:
     def keys(self, word_ids: Ints, pos: Ints) -> Ints:
         """Rows of `fits`. That of an unknown word is empty."""
         keys = word_ids * len(PARTS_OF_SPEECH) + pos
-        return np.where(word_ids == UNKNOWN, self.fits.shape[0] - 1, keys)
+        return np.where(word_ids == UNKNOWN, self.no_key, keys)
+
+    @property
+    def no_key(self) -> int:
+        return int(self.fits.shape[0]) - 1
+
+    def key(self, text: str, pos: int) -> int:
+        """A row of `fits`: `no_key`, which is empty, if no sense has the word."""
+        if text not in self._word_ids:
+            return self.no_key
+        key = self._word_ids[text] * len(PARTS_OF_SPEECH) + pos
+        return key if self.fits.indptr[key] < self.fits.indptr[key + 1] else self.no_key
 
     @cached_property
     def vectors(self) -> Floats:

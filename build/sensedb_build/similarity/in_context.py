@@ -7,15 +7,18 @@ rest of the set has too count for most.
 """
 
 import math
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.vectors import MISSING, load_vectors, unit
 from sensedb_build.resources.background import load_background
 from sensedb_build.resources.known_senses import load_known_senses
+from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.run.jit import jit
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
@@ -90,10 +93,12 @@ class Context:
         self._evidence, self._stack = evidence, stack
         known = load_known_senses()
         self.keys = self._keys(stack.words, stack.pos[:, None])
+        targets = [evidence.terms[term] for term in stack.targets.tolist()]
+        self.keys[:, 0] = list(map(known.key, targets, stack.pos.tolist()))
         # The target's own senses are one run. They are evidence of another kind: see `own_senses`.
         self.own = np.searchsorted(known.head, self.keys[:, :1] + np.arange(2))
         if hide_target:
-            self.keys[:, 0] = known.fits.shape[0] - 1
+            self.keys[:, 0] = known.no_key
         sets, size = stack.words.shape
         bounds = np.arange(0, sets * size + 1, size)
         readings = self._read(stack.words.ravel(), self.keys.ravel(), bounds, are_members=True)
@@ -107,9 +112,9 @@ class Context:
         )
 
     def _keys(self, terms: Ints, pos: Ints) -> Ints:
-        known, texts = load_known_senses(), self._evidence.terms
-        ids = known.word_ids([texts[term] for term in terms.ravel().tolist()])
-        return known.keys(ids.reshape(terms.shape), pos)
+        texts, tags = self._evidence.terms, np.broadcast_to(pos, terms.shape).ravel().tolist()
+        keys = map(_nearest_key, [texts[term] for term in terms.ravel().tolist()], tags)
+        return np.fromiter(keys, np.int64).reshape(terms.shape)
 
     def _read(self, terms: Ints, keys: Ints, bounds: Ints, *, are_members: bool) -> SetVectors:
         neighbours, known = load_neighbours(), load_known_senses()
@@ -127,6 +132,28 @@ class Context:
                 Ties(known.fits, known.vectors), self.keys, self.own, bounds, keys, are_members
             ),
         )
+
+
+@lru_cache(maxsize=1 << 17)
+def _nearest_key(text: str, pos: int) -> int:
+    """The key of the first of a word's readings that some known sense lists."""
+    known = load_known_senses()
+    keys = (known.key(*reading) for reading in _readings(text, pos))
+    return next((key for key in keys if key != known.no_key), known.no_key)
+
+
+def _readings(text: str, pos: int) -> Iterator[tuple[str, int]]:
+    """A word or phrase as it stands, then its lemma, then its main word in any part of speech."""
+    yield text, pos
+    tag, lexicon = PARTS_OF_SPEECH[pos], load_lexicon()
+    first, space, rest = text.partition(" ")
+    yield from ((base + space + rest, pos) for base in lexicon.bases(first, tag))
+    content = [word for word in text.split() if load_background().content_lemmas(word)]
+    for word in content if tag == "v" else reversed(content):
+        yield from ((lemma, pos) for lemma in (word, *lexicon.bases(word, tag)))
+    for word in content:
+        for lemma, other in sorted(lexicon.lemmas(word), key=lambda pair: -lexicon.uses(*pair)):
+            yield lemma, PARTS_OF_SPEECH.index(other)
 
 
 def _weighted_sums(
