@@ -39,14 +39,15 @@ class Job:
     def stage(self, name: str, compute: Callable[[], Result]) -> Result:
         """Run a stage, or take up its result and its counts from a build that was stopped."""
 
-        def counted() -> tuple[Result, Counter[str], Counter[str]]:
+        def counted() -> tuple[Result, Tally]:
             result = compute()
             self.files.check_unchanged()
-            return result, self.tally.read, self.tally.skipped
+            return result, self.tally
 
         with self.progress.stage(name):
-            result, read, skipped = self.checkpoints.reuse(name, counted)
-        self.tally.read, self.tally.skipped = Counter(read), Counter(skipped)
+            result, tally = self.checkpoints.reuse(name, counted)
+        self.tally.read, self.tally.skipped = Counter(tally.read), Counter(tally.skipped)
+        self.tally.understood, self.tally.matched = tally.understood, tally.matched
         return result
 
 

@@ -59,6 +59,7 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
         output=str(settings.output),
         size=settings.output.stat().st_size,
         read=dict(job.tally.read),
+        understood=job.tally.understood,
         skipped=dict(+job.tally.skipped),
         stored=stored,
         evaluation=evaluation,
@@ -159,9 +160,13 @@ def _select(graph: Graph, evidence: Evidence, rater: Rater | None, job: Job) -> 
         apply_entailments(
             _as_pairs(graph),
             settings.entailments,
-            Tally() if settings.inputs else tally,
+            Tally(matched=tally.matched) if settings.inputs else tally,
             skip_bad_lines=settings.skip_bad_lines,
         )
+        if unused := [path for path in settings.entailments if path.name not in tally.matched]:
+            raise InputError(
+                f"{unused[0]}: labels none of the build's pairs; to add its own, make it an input"
+            )
     graph = annotate(graph, evidence, rater)
     return prune(graph, evidence, settings, tally)
 

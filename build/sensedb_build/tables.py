@@ -37,6 +37,8 @@ class Tally:
 
     read: Counter[str] = field(default_factory=Counter)  # rows, by file name
     skipped: Counter[str] = field(default_factory=Counter)  # rows, by reason
+    understood: dict[str, str] = field(default_factory=dict)  # each file's layout, in words
+    matched: list[str] = field(default_factory=list)  # the files of labels that found a pair
 
 
 class WordList(NamedTuple):
@@ -97,7 +99,10 @@ NO_SHEET = Sheet({}, {}, {})
 
 @dataclass(frozen=True)
 class Pairs:
-    """Paraphrase rows as read: still inflected, perhaps untagged, perhaps repeated."""
+    """Paraphrase rows as read: still inflected, perhaps untagged, perhaps repeated.
+
+    An acronym stays in capitals here, so that folding does not take `AIDS` for a form of `aid`.
+    """
 
     terms: list[str]
     left: Ints  # int32, the phrase

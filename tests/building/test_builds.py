@@ -119,6 +119,16 @@ def test_alignments_alone_are_pivoted_and_take_given_labels(build, folder):
         assert {pair.text for pair in db.paraphrases("road", "n")} == {"street", "avenue"}
 
 
+def test_labels_that_match_no_pair_are_refused(build, folder):
+    (folder / "labels.tsv").write_text("north\tsouth\tantonym\n")
+    with pytest.raises(sensedb.InputError, match=r"labels\.tsv: labels none of the build's pairs"):
+        build(entailments=["labels.tsv"])
+
+
+def test_the_report_says_how_each_file_was_understood(build):
+    assert "pairs, with pos; split at tabs" in str(build())
+
+
 def test_min_score_drops_and_counts(build):
     write_rows("pairs.tsv", [("bug", "insect", "n", "4", ""), ("bug", "flaw", "n", "2", "")])
     assert build(min_score=3).skipped == {"scored below min_score": 2}

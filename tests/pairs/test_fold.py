@@ -44,6 +44,29 @@ def test_lemmatising_is_not_eager(folded):
     assert entries["us.x"] == ["ourselves"]
 
 
+@pytest.mark.parametrize(
+    ("line", "word", "meaning"),
+    [
+        ("AIDS|acquired immunodeficiency syndrome", "aids", "acquired immunodeficiency syndrome"),
+        ("aids|acquired immunodeficiency syndrome", "aids", "acquired immunodeficiency syndrome"),
+        ("light-emitting diode|led", "led", "light-emitting diode"),
+        ("GPS|satnav", "gps", "satnav"),
+        ("AIDS|HIV", "aids", "hiv"),
+    ],
+)
+def test_an_acronym_is_no_inflected_form(folded, line, word, meaning):
+    assert listing(folded(line, "aids|assists|v")) == {
+        f"{word}.n": [meaning],
+        f"{meaning}.n": [word],
+        "aid.v": ["assist"],
+        "assist.v": ["aid"],
+    }
+
+
+def test_a_file_in_capitals_still_folds(folded):
+    assert listing(folded("CARS|AUTOS")) == {"auto.n": ["car"], "car.n": ["auto"]}
+
+
 def test_untagged_pairs_take_the_parts_of_speech_that_fit_both_words(folded):
     entries = listing(folded("bug|insect", "bug|annoy", "bug|zorblat", "frob|quux"))
     assert entries["bug.n"] == ["insect", "zorblat"]

@@ -78,7 +78,9 @@ def test_each_language_and_part_of_speech_has_its_own_columns(write):
     [
         (["maison Haus", "chien Hund", "oiseau Vogel"], "cannot tell which is English"),
         (["big large", "huge big", "small little"], "cannot tell which is English"),
-        (["Go away.\tVete.", "I see.\tYa veo."], "without word links"),
+        (["Go away.", "I see."], "one language's sentences"),
+        (["english,foreign,votes", "dog,chien,3"], "'votes' holds numbers"),
+        (["Word,Svenska", "dog,hund"], "may be a header"),
         (["dog chien 0.5", "cat chat high", "cow vache 1"], "line 2: expected a number"),
         (["dog chien", "give up abandonner"], "line 2: .*tabs"),
         (["dog chien -2", "cat chat 0.5"], "mixture"),
@@ -88,6 +90,49 @@ def test_each_language_and_part_of_speech_has_its_own_columns(write):
 def test_what_cannot_be_read_rightly_is_refused(write, lines, message):
     with pytest.raises(InputError, match=message):
         read(write("table", lines))
+
+
+@pytest.mark.parametrize(
+    "above",
+    [[], ["My English to French table, 2024"], ["# made 2024", "Counts", ""]],
+    ids=["bare", "title", "comment"],
+)
+@pytest.mark.parametrize(
+    ("header", "layout"),
+    [
+        ([], "{e} {f} {p:,}"),
+        ([], "{e}\t{f}\t{p:,}"),
+        (["english,foreign,frequency"], '{e},{f},"{p:,}"'),
+        (["foreign ||| english"], "{f} ||| {e} ||| {p} 0.1 0.2 0.3 ||| 0-0"),
+    ],
+)
+def test_counts_survive_titles_headers_and_thousands(write, above, header, layout):
+    translations = read(write("table", [*above, *header, *table(COUNTS * 400, layout)]))
+    assert translations.terms == TERMS
+    np.testing.assert_allclose(translations.forward.toarray(), FORWARD, rtol=1e-6)
+
+
+@pytest.mark.parametrize("header", ["english ||| foreign", "english\tforeign", "english foreign"])
+def test_a_phrase_table_keeps_its_weights_under_a_header(write, header):
+    lines = table(FORWARD, "{e} ||| {f} ||| {p} 0.1 0.2 0.3 ||| 0-0 ||| 1 1 1")
+    np.testing.assert_allclose(read(write("t", [header, *lines])).forward.toarray(), FORWARD, 1e-6)
+
+
+def test_a_comma_is_decimal_where_other_numbers_show_it(write):
+    translations = read(write("t", ["english;foreign;count", "dog;chien;1,500", "dog;cabot;0,5"]))
+    assert translations.forward.data.tolist() == [0.25, 0.75]
+
+
+def test_a_dictionary_may_have_a_title_and_commas(write):
+    assert read(write("t", ["My dictionary", "house, maison", "dog, chien"])).terms == [
+        "dog",
+        "house",
+    ]
+
+
+def test_a_dictionary_may_list_its_translations(write):
+    translations = read(write("t", ["house\tmaison, domicile", "home\tmaison"]))
+    assert translations.backward.toarray().tolist() == [[0, 0.5], [1, 0.5]]
 
 
 def test_a_header_settles_which_side_is_english(write):
@@ -106,6 +151,9 @@ def test_a_bitext_is_read_however_it_is_given(write, links):
         f"{french},{english},{linked}",
         f"{linked},{write('joined', joined)}",
         write("whole", whole),
+        write("titled", ["My corpus", *whole]),
+        write("forced", [line and f"{line} ||| -12.5" for line in whole]),
+        f"{english},{french},{write('scored', [line and f'{line} ||| -3.1' for line in links])}",
     ]:
         translations = read(spec)
         assert translations.terms == ["children", "gave up", "give up", "the", "they", "today"]

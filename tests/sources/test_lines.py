@@ -1,6 +1,7 @@
 import gzip
 import io
 import sys
+import time
 import tracemalloc
 from pathlib import Path
 
@@ -94,6 +95,25 @@ def test_word_lists_keep_their_spelling(file):
     assert read_word_lists(file) == [("St._Louis", "N", ("Gateway_City", "STL")), ("bug", "v", ())]
 
 
+@pytest.mark.parametrize("between", [", ", "; ", ",", "\t"])
+def test_word_lists_may_be_punctuated(file, between):
+    file.write_text(f"# Mine\nbug.n :: {between.join(['insect', 'listening device', 'error'])}\n")
+    assert read_word_lists(file) == [("bug", "n", ("insect", "listening_device", "error"))]
+
+
+def test_among_punctuated_lists_a_line_without_commas_is_one_phrase(file):
+    file.write_text("bug.n :: fly, boeing 747\ntap.n :: listening device\n")
+    lists = read_word_lists(file)
+    assert [words for *_, words in lists] == [("fly", "boeing_747"), ("listening_device",)]
+
+
+def test_a_long_run_of_digits_is_no_number_at_once(file):
+    file.write_text(f"{'1' * 600_000}x\tbig\n")
+    start = time.process_time()
+    assert len(list(read_rows(file, ["phrase", "paraphrase"]))) == 1
+    assert time.process_time() - start < 5
+
+
 def test_word_lists_may_have_scores(file):
     file.write_text("bug.n :: fly 3.1; 747 2;\nplane.n :: jet 747\n")
     assert read_scored_lists(file) == [
@@ -107,11 +127,10 @@ def test_word_lists_may_have_scores(file):
     [
         ("bug :: fly", "expected `word.pos"),
         ("bug.q :: fly", "after the dot"),
-        ("bug.n :: fly, flaw, germ", "not commas"),
         ("bug.n :: fly 3; flaw high;", "its score"),
         ("bug.n :: " + " ".join(map(str, range(MAX_SET_SIZE + 1))), "over the limit"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_bad_word_list_names_its_line(file, line, message):
     file.write_text(f"cat.n :: feline\n{line}\n")

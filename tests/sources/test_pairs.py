@@ -73,7 +73,7 @@ def test_a_pair_list_reads_the_same_however_it_was_saved(read, name):
     ]
     assert pairs.terms == sorted(pairs.terms)
     assert pairs.source_names == ["mine"]
-    assert tally == Tally({"mine.tsv.gz": 3}, {})
+    assert (tally.read, tally.skipped) == ({"mine.tsv.gz": 3}, {})
 
 
 def test_a_header_may_name_sources_and_probabilities(read):
@@ -94,9 +94,9 @@ def test_empty_and_garbled_sides_are_counted(read):
 
 BAD_LINES = [
     ("big,large", "lonely", "expected phrase and paraphrase"),
-    ("big,large,3", "big,huge,nan", "expected a part of speech, a number as score"),
+    ("big,large,3", "big,huge,high", "expected a part of speech, a score"),
     ("big,large,3", "big,huge,3,5", "expected one score"),
-    ("big,large,3", "big,huge,1e300", "expected a score"),
+    ("big,large,3", "big,huge,1e300", "a score"),
     ("big,large", 'big,"huge', "quoted cell"),
     ("big\tlarge", 'big\t"huge', "quoted cell"),
     ("big,large", "big," + "e" * 501, "longer than the limit"),
@@ -133,7 +133,7 @@ def test_a_bad_line_is_named_or_skipped(read, good, bad, message):
         ("big\t1.5\nsmall\t2\nred\t3\n", "holds numbers"),
         ("phrase,paraphrase,score\nbig,large,3,5\n", "line 2: expected the header's 3 columns"),
         ("phrase,paraphrase,pos\nbig,large,q\n", "line 2: expected a part of speech"),
-        ("My pairs\nbig\tlarge\n", "line 1: .*title"),
+        ("lonely\nbig\tlarge\n", "line 1: expected phrase and paraphrase"),
         (rule("S/NP", "a", "b"), "no usable pair.*syntactic rule: 1"),
     ],
     ids=range(6),

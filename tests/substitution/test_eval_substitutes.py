@@ -72,7 +72,7 @@ def test_files_as_users_save_them(db, tmp_path, sentences):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"sentences": GOLD}, "set.tsv, line 1: expected word.pos"),
+        ({"sentences": GOLD}, "set.tsv, line 1: expected word"),
         ({"gold": SENTENCES}, "set.gold, line 1: expected"),
         ({"gold": GOLD.replace("error 1", "error one")}, "set.gold, line 1: expected"),
         ({"gold": GOLD + GOLD}, "line 5: bug.n 1 is listed twice"),

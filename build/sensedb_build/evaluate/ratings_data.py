@@ -1,6 +1,6 @@
 """People's judgements of paraphrases, entailment and style, from a data folder's `ratings/`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -8,8 +8,9 @@ from typing import NamedTuple
 from sensedb.errors import InputError
 from sensedb.labels import RELATIONS
 from sensedb_build.annotate.listed import term_of
-from sensedb_build.sources.lines import excerpt, line_error, read_lines
-from sensedb_build.sources.rows import Row, lacks_cells, parse_number, parse_table, read_rows
+from sensedb_build.sources.cells import parse_number
+from sensedb_build.sources.lines import excerpt, line_error
+from sensedb_build.sources.rows import read_rows
 from sensedb_build.sources.vocabulary import Vocabulary, relation_index
 
 
@@ -37,10 +38,7 @@ class _File:
         self._line = 0
 
     def rows(self, *columns: str) -> Iterator[list[str]]:
-        return self.cells(read_rows(self.path, columns))
-
-    def cells(self, rows: Iterable[Row]) -> Iterator[list[str]]:
-        for line, cells in rows:
+        for line, cells in read_rows(self.path, columns):
             self._line = line
             yield cells
 
@@ -80,14 +78,11 @@ def read_entailments(data: Path) -> list[Judged]:
 
 
 def read_simlex(data: Path) -> list[Judged]:
-    file, columns = _File(data, "simlex999.txt"), ("phrase", "paraphrase", "similarity")
-    lines = (line for line in read_lines(file.path) if not line[1].startswith("#"))
-    pairs = []
-    for cells in file.cells(parse_table(lines, file.path, [columns]).rows):
-        if len(cells) < len(columns):
-            raise file.error(lacks_cells((0, cells), columns))
-        pairs.append(Judged(file.term(cells[0]), file.term(cells[1]), file.number(cells[2], 0, 10)))
-    return pairs
+    file = _File(data, "simlex999.txt")
+    return [
+        Judged(file.term(phrase), file.term(paraphrase), file.number(similarity, 0, 10))
+        for phrase, paraphrase, similarity in file.rows("phrase", "paraphrase", "similarity")
+    ]
 
 
 def read_formality(data: Path) -> dict[str, float]:

@@ -9,7 +9,7 @@ from sensedb.errors import InputError, UsageError
 from sensedb.labels import parse_pos
 from sensedb.text import normalize
 from sensedb_build.sources.lines import excerpt, line_error, read_lines
-from sensedb_build.sources.rows import column_name, parse_table
+from sensedb_build.sources.rows import read_rows
 
 _COLUMNS = ("word", "id", "index", "sentence")
 _INDEX = re.compile(r"[0-9]{1,9}")
@@ -38,11 +38,8 @@ def spelling(substitute: str) -> str:
 def read_items(sentences: Path, gold: Path) -> list[Item]:
     """The items that SemEval's scorer counts: those with at least two answers."""
     answers = _read_gold(gold)
-    table = parse_table(read_lines(sentences), sentences, [_COLUMNS])
-    if table.header and table.header[: len(_COLUMNS)] != list(map(column_name, _COLUMNS)):
-        raise InputError(f"{sentences}: expected the columns {', '.join(_COLUMNS)}, in that order")
     found: dict[tuple[str, str], Item] = {}
-    for number, cells in table.rows:
+    for number, cells in read_rows(sentences, _COLUMNS):
         try:
             key, item = _parse_sentence(cells)
         except UsageError as error:
@@ -58,11 +55,7 @@ def read_items(sentences: Path, gold: Path) -> list[Item]:
 
 
 def _parse_sentence(cells: list[str]) -> tuple[tuple[str, str], Item]:
-    if (
-        sum(map(bool, cells)) != len(_COLUMNS)
-        or not (target := _TARGET.fullmatch(cells[0]))
-        or not _INDEX.fullmatch(cells[2])
-    ):
+    if not (target := _TARGET.fullmatch(cells[0])) or not _INDEX.fullmatch(cells[2]):
         found = excerpt(" | ".join(cells))
         raise UsageError(f"expected word.pos, id, token index and sentence, but found {found}")
     tokens, index = cells[3].split(), int(cells[2])

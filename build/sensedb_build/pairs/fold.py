@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensedb.labels import FORWARD, PARTS_OF_SPEECH, RELATIONS, REVERSE
+from sensedb_build.pairs.acronyms import with_acronyms
 from sensedb_build.pairs.readings import Readings, read_terms
 from sensedb_build.pairs.rows import without_unused_terms
 from sensedb_build.pairs.tagging import are_related, tag
@@ -112,6 +113,7 @@ def fold(pairs: Pairs, tally: Tally) -> Graph:
     A row also stands for its mirror image, unless the input has that direction too.
     """
     lexicon = load_lexicon()
+    pairs = with_acronyms(pairs, lexicon)
     readings = read_terms(pairs.terms, lexicon)
     rows = _both_ways(pairs, readings, lexicon)
     if same_lemma := int(np.sum(np.bincount(rows.origin, minlength=len(pairs.left)) == 0)):

@@ -52,6 +52,10 @@ def read_terms(terms: list[str], lexicon: Lexicon) -> Readings:
     likelihood = np.zeros((len(terms), len(PARTS_OF_SPEECH)), np.float32)
     folded: list[tuple[int, int, tuple[str, str, str]]] = []
     for index, text in enumerate(terms):
+        if text.isascii() and text.isupper():  # An acronym inflects nothing, and is usually a noun.
+            weights = [_weight(lexicon, text.lower(), pos) for pos in OPEN_CLASSES]
+            likelihood[index, : len(weights)] = weights if any(weights) else np.eye(len(weights))[0]
+            continue
         if " " in text and text not in lexicon:
             continue
         own = lexicon.parts_of_speech(text)
@@ -62,6 +66,7 @@ def read_terms(terms: list[str], lexicon: Lexicon) -> Readings:
                 folded.append((index, column, lemmas))
     likelihood /= np.maximum(likelihood.sum(axis=1, keepdims=True), _INFLECTED_SHARE)
 
+    terms = [text.lower() for text in terms]
     all_terms = sorted({*terms, *(lemma for *_, lemmas in folded for lemma in lemmas)})
     id_of = {text: index for index, text in enumerate(all_terms)}
     ids = np.array([id_of[text] for text in terms], np.int32)

@@ -14,6 +14,7 @@ from sensedb_build import tables
 _RECORDS = {
     kind.__name__: kind
     for kind in (
+        tables.Tally,
         tables.Translations,
         tables.Graph,
         tables.Senses,

@@ -1,6 +1,6 @@
 """What a finished build tells its user."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 
@@ -10,6 +10,7 @@ class Report(NamedTuple):
     output: str
     size: int  # bytes
     read: dict[str, int]  # rows, by file
+    understood: dict[str, str]  # what each file was taken to hold, and how it was laid out
     skipped: dict[str, int]  # rows, by reason
     stored: dict[str, int]  # entries, senses, paraphrases and so on
     evaluation: dict[str, dict[str, Any]]  # scores, by gold file
@@ -19,7 +20,7 @@ class Report(NamedTuple):
 
     def __str__(self) -> str:
         lines = [
-            *_counts("Read", self.read),
+            *_counts("Read", self.read, self.understood),
             *_counts("Skipped", self.skipped),
             *_counts("Stored", self.stored),
         ]
@@ -32,9 +33,11 @@ class Report(NamedTuple):
         return "\n".join(lines)
 
 
-def _counts(heading: str, counts: dict[str, int]) -> Iterator[str]:
+def _counts(heading: str, counts: dict[str, int], notes: Mapping[str, str] = {}) -> Iterator[str]:
     for position, (name, count) in enumerate(counts.items()):
         yield f"{'' if position else heading:8}{count:>11,}  {name}"
+        if name in notes:
+            yield f"{'':23}{notes[name]}"
 
 
 def _scores(scores: dict[str, Any]) -> str:

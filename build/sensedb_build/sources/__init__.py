@@ -2,10 +2,11 @@
 
 from sensedb_build.sources.alignment_files import input_files
 from sensedb_build.sources.alignments import read_alignments
+from sensedb_build.sources.cells import parse_number
 from sensedb_build.sources.embeddings import embed, term_vectors
 from sensedb_build.sources.lines import line_error, read_lines
 from sensedb_build.sources.pairs import apply_entailments, read_pairs
-from sensedb_build.sources.rows import parse_number, read_rows
+from sensedb_build.sources.rows import read_rows
 from sensedb_build.sources.sheets import read_sheets
 from sensedb_build.sources.word_lists import read_scored_lists, read_word_lists
 

@@ -1,6 +1,5 @@
 """All of a build's alignments, for any number of languages, as two sparse matrices."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -13,12 +12,19 @@ from scipy.sparse import csr_array
 from sensedb.errors import InputError
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.sources.alignment_files import input_files, suffix_of
-from sensedb_build.sources.bitext import LINKS, read_bitext
+from sensedb_build.sources.bitext import ends_in_links, read_bitext
 from sensedb_build.sources.lines import OnBadLine, bad_line_policy, read_lines
 from sensedb_build.sources.links import Links, english_side
-from sensedb_build.sources.rows import parse_table
+from sensedb_build.sources.rows import read_table
+from sensedb_build.sources.sentence_pairs import (
+    holds_sentences,
+    read_sentence_table,
+    read_two_texts,
+    sentence_columns,
+)
 from sensedb_build.sources.translation_tables import HEADERS, read_translation_table
 from sensedb_build.sources.vocabulary import SKIP_REASONS, Vocabulary
+from sensedb_build.sources.workbooks import is_workbook
 from sensedb_build.tables import Floats, Ints, Tally, Translations
 
 _TAGS = len(PARTS_OF_SPEECH) + 1  # with UNKNOWN
@@ -40,12 +46,11 @@ def read_alignments(
     specs: Sequence[str], tally: Tally, *, skip_bad_lines: bool = False
 ) -> Translations:
     """Read one language from each spec; `input_files` says what a spec may be."""
-    on_bad = bad_line_policy(tally, skip_bad_lines)
-    vocabulary = Vocabulary()
-    languages = [
-        _cells(_read_language(paths, ordered, tally, on_bad), vocabulary, tally)
-        for paths, ordered in _languages(specs)
-    ]
+    vocabulary, languages = Vocabulary(), []
+    for paths, ordered in _languages(specs):
+        with bad_line_policy(tally, skip_bad_lines) as on_bad:
+            files = _read_language(paths, ordered, tally, on_bad)
+        languages.append(_cells(files, vocabulary, tally))
     terms, places = vocabulary.in_order(*(cells.english for cells in languages))
     widths = [len(cells.column_pos) for cells in languages]
     offsets = np.cumsum([0, *widths], dtype=np.int32)
@@ -82,22 +87,29 @@ def _read_language(
     if len(linked) == 1 and len(paths) <= 3:
         texts = [path for path in paths if path not in linked]
         return [read_bitext([*texts, *linked], ordered, tally, on_bad)]
-    return [
-        read_translation_table(
-            parse_table(read_lines(path, on_bad), path, HEADERS, on_bad, spaces=True),
-            path,
-            tally,
-            on_bad,
+    if len(paths) == 2 and any(map(holds_sentences, paths)):
+        return [read_two_texts(paths, tally)]
+    return [_read_table(path, tally, on_bad) for path in paths]
+
+
+def _read_table(path: Path, tally: Tally, on_bad: OnBadLine) -> Links:
+    table = read_table(path, HEADERS, on_bad, spaces=True)
+    if places := sentence_columns(table):
+        return read_sentence_table(table, places, tally, on_bad)
+    if holds_sentences(path):
+        raise InputError(
+            f"{path}: holds one language's sentences; give both files, joined by a comma"
         )
-        for path in paths
-    ]
+    return read_translation_table(table, tally, on_bad)
 
 
 def _holds_links(path: Path) -> bool:
-    """Whether most of the first lines are word links, alone or after two sentences."""
-    lines = islice(read_lines(path, on_bad=lambda _: None), 20)
-    ends = [re.split(r"\|\|\||\t", text, maxsplit=2)[-1].strip() for _, text in lines]
-    return 2 * sum(bool(end and LINKS.fullmatch(end)) for end in ends) > len(ends)
+    """Whether the first lines are word links, titles aside."""
+    if is_workbook(path):
+        return False
+    lines = [ends_in_links(text) for _, text in islice(read_lines(path, lambda _: None), 40)]
+    later = lines[len(lines) // 2 :]
+    return 2 * sum(later) >= len(later)
 
 
 def _cells(files: list[Links], vocabulary: Vocabulary, tally: Tally) -> _Cells:
@@ -125,6 +137,11 @@ def _oriented(
 ) -> tuple[Ints, Ints, Ints, NDArray[np.float64], NDArray[np.float64]]:
     """The usable links' English ids, foreign ids and tags, and their weight in each direction."""
     side = english_side(links)
+    if links.english is None:
+        name = next(
+            n for path in links.name.split(",") if (n := Path(path).name) in tally.understood
+        )
+        tally.understood[name] += f"; English {('first', 'second')[side]}"
     english, foreign = (
         np.fromiter(map(terms.__getitem__, links.spellings[at]), np.int32)[links.ids[at]]
         for terms, at in ((vocabulary, side), (foreign_vocabulary, 1 - side))

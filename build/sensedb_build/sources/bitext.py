@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,16 +11,17 @@ import numpy as np
 
 from sensedb.errors import InputError
 from sensedb_build.sources.alignment_files import suffix_of
+from sensedb_build.sources.cells import is_number
 from sensedb_build.sources.lines import OnBadLine, decode_lines, excerpt, line_error, read_blocks
 from sensedb_build.sources.links import Links, Side
-from sensedb_build.sources.rows import SAMPLE_LINES
+from sensedb_build.sources.rows import MAX_TITLE_ROWS, SAMPLE_LINES
 from sensedb_build.sources.vocabulary import Numbering
 from sensedb_build.tables import UNKNOWN, Tally
 
 MAX_PHRASE_WORDS = 3
 MAX_COUNTED_PAIRS = 5_000_000
 
-LINKS = re.compile(r"\s*(?:[0-9]{1,6}-[0-9]{1,6}(?:\s+|$))*")
+_LINKS = re.compile(r"\s*(?:[0-9]{1,6}-[0-9]{1,6}(?:\s+|$))*")
 
 
 class Sentence(NamedTuple):
@@ -39,24 +40,45 @@ def read_bitext(paths: Sequence[Path], ordered: bool, tally: Tally, on_bad: OnBa
     sentences = _sentences(paths, on_bad)
     sample = list(islice(sentences, SAMPLE_LINES))
     turn = _links_are_turned(sample, ordered, paths[-1])
+
+    def fitting() -> Iterator[Sentence]:
+        for sentence in (
+            map(_turned, chain(sample, sentences)) if turn else chain(sample, sentences)
+        ):
+            tally.read[paths[-1].name] += 1
+            if _fits(sentence):
+                yield sentence
+            else:
+                problem = "a link points past the end of its sentence; are the files in step?"
+                on_bad(line_error(paths[-1], sentence.number, problem))
+
+    texts = " and ".join(path.name for path in paths[:-1]) or "its sentences"
+    order = ", the second sentence's word first" if turn else ""
+    tally.understood[paths[-1].name] = f"word links for {texts}{order}"
+    links = count_phrases(fitting(), ",".join(map(str, paths)))
+    return links._replace(english=english_by_name(paths[:-1]))
+
+
+def count_phrases(sentences: Iterable[Sentence], name: str) -> Links:
+    """How often each two phrases are linked."""
     counts: Counter[tuple[str, str]] = Counter()
     limit = MAX_COUNTED_PAIRS
-    for sentence in chain(sample, sentences):
-        tally.read[paths[-1].name] += 1
-        if turn:
-            sentence = _turned(sentence)
-        if _fits(sentence):
-            counts.update(_phrase_pairs(sentence))
-        else:
-            problem = "a link points past the end of its sentence; are the files in step?"
-            on_bad(line_error(paths[-1], sentence.number, problem))
+    for sentence in sentences:
+        counts.update(_phrase_pairs(sentence))
         if len(counts) > limit:
             counts = _without_rare_phrases(counts)
             limit = max(limit, 2 * len(counts))
-    return _as_links(_without_rare_phrases(counts), paths)
+    return _as_links(_without_rare_phrases(counts), name)
 
 
-def _sentences(paths: Sequence[Path], on_bad: OnBadLine) -> Iterator[Sentence]:
+def english_by_name(texts: Sequence[Path]) -> Side | None:
+    """The one of two texts whose name says that it is English."""
+    named = [suffix_of(path) in ("en", "eng") for path in texts]
+    return 0 if named == [True, False] else 1 if named == [False, True] else None
+
+
+def lines_in_step(paths: Sequence[Path]) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number, and its text in each of the files, unless it is blank in all."""
     # A line that cannot be decoded is never skipped: the files would fall out of step.
     files = [decode_lines(read_blocks(path), path) for path in paths]
     for number, lines in enumerate(zip_longest(*files), 1):
@@ -65,17 +87,42 @@ def _sentences(paths: Sequence[Path], on_bad: OnBadLine) -> Iterator[Sentence]:
             continue
         if None in lines:
             raise InputError(f"{paths[lines.index(None)]}: has no line {number}, as the others do")
+        yield number, texts
+
+
+def ends_in_links(line: str) -> bool:
+    """Whether a line is word links, alone or after two sentences."""
+    last = re.split(r"\|\|\||\t", _without_score(line), maxsplit=2)[-1].strip()
+    return bool(last and _LINKS.fullmatch(last))
+
+
+def _without_score(line: str) -> str:
+    """fast_align's `-s` puts each sentence's score after its links."""
+    rest, mark, last = line.rpartition("|||")
+    return rest if mark and is_number(last.strip()) else line
+
+
+def _sentences(paths: Sequence[Path], on_bad: OnBadLine) -> Iterator[Sentence]:
+    lines = lines_in_step(paths)
+    if len(paths) == 1:
+        lines = dropwhile(lambda line: _is_title(line[0], line[1][0]), lines)
+    for number, texts in lines:
+        texts[-1] = _without_score(texts[-1])
         if len(paths) < 3:
             texts[:1] = texts[0].split("|||" if "|||" in texts[0] else "\t")
         if len(texts) != 3:
             on_bad(line_error(paths[0], number, "expected two sentences, separated by ` ||| `"))
-        elif not LINKS.fullmatch(texts[2]):
+        elif not _LINKS.fullmatch(texts[2]):
             problem = f"expected links such as `0-0 1-2`, but found {excerpt(texts[2])}"
             on_bad(line_error(paths[-1], number, problem))
         else:
             ends = list(map(int, texts[2].replace("-", " ").split()))
             links = list(zip(ends[::2], ends[1::2], strict=True))
             yield Sentence(number, _tokens(texts[0]), _tokens(texts[1]), links)
+
+
+def _is_title(number: int, line: str) -> bool:
+    return number <= MAX_TITLE_ROWS and not ends_in_links(line)
 
 
 def _tokens(text: str) -> list[str]:
@@ -143,21 +190,18 @@ def _without_rare_phrases(counts: Counter[tuple[str, str]]) -> Counter[tuple[str
     )
 
 
-def _as_links(counts: Counter[tuple[str, str]], paths: Sequence[Path]) -> Links:
+def _as_links(counts: Counter[tuple[str, str]], name: str) -> Links:
     pairs = sorted(pair for pair in counts if _all_words(pair[0]) and _all_words(pair[1]))
     if not pairs:
-        raise InputError(f"{paths[-1]}: links no words")
+        raise InputError(f"{name}: links no words")
     first, second = Numbering(), Numbering()
     ids = np.array([(first[one], second[other]) for one, other in pairs], dtype=np.int32)
-    named = [suffix_of(path) in ("en", "eng") for path in paths[:-1]]
-    english: Side | None = 0 if named == [True, False] else 1 if named == [False, True] else None
     return Links(
-        name=",".join(map(str, paths)),
+        name=name,
         spellings=(list(first), list(second)),
         ids=(ids[:, 0], ids[:, 1]),
         weight=np.array([counts[pair] for pair in pairs], dtype=np.float64),
         pos=np.full(len(pairs), UNKNOWN, dtype=np.int8),
-        english=english,
     )
 
 

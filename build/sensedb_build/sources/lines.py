@@ -51,20 +51,32 @@ def fail(error: InputError) -> None:
     raise error
 
 
-def bad_line_policy(tally: Tally, skip_bad_lines: bool) -> OnBadLine:
-    """What a build does with a bad line: stop, or count it."""
+@contextmanager
+def bad_line_policy(tally: Tally, skip_bad_lines: bool) -> Iterator[OnBadLine]:
+    """What a build does with a bad line of one input: stop, or count it.
+
+    Where most lines are bad, the rest passed by chance, so that stops the build too.
+    """
+    first: list[InputError] = []
+    read, skipped = tally.read.total(), tally.skipped["bad line"]
 
     def on_bad(error: InputError) -> None:
         if not skip_bad_lines:
             raise InputError(f"{error} (--skip-bad-lines skips and counts such lines)")
+        first[:] = first or [error]
         tally.skipped["bad line"] += 1
 
-    return on_bad
+    yield on_bad
+    if first and 2 * (tally.skipped["bad line"] - skipped) > max(tally.read.total() - read, 2):
+        raise InputError(f"{first[0]} (most lines are bad, so none is skipped)")
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[BufferedReader]:
-    """Open a file, or `-` for standard input, and unpack it if it is gzipped."""
+def open_bytes(path: Path, *, text: bool = True) -> Iterator[BufferedReader]:
+    """Open a file, or `-` for standard input, and unpack it if it is gzipped.
+
+    Where `text` is expected, a file of a well-known other kind is refused by that kind's name.
+    """
     try:
         with ExitStack() as stack:
             if path == STANDARD_INPUT:
@@ -76,7 +88,7 @@ def open_bytes(path: Path) -> Iterator[BufferedReader]:
                 file = stack.enter_context(igzip.open(file))
             start = file.peek(16)
             for magic, kind in _OTHER_KINDS.items():
-                if start.startswith(magic):
+                if text and start.startswith(magic):
                     raise InputError(f"{path}: expected UTF-8 text, but the file is {kind}")
             yield file
     except (EOFError, BadGzipFile, IsalError) as error:  # type: ignore[misc]
@@ -142,13 +154,8 @@ def decode(data: bytes) -> str | None:
 
 def read_lines(path: Path, on_bad: OnBadLine = fail) -> Iterator[Line]:
     """The number and text of each line that is not blank. A file without one is an error."""
-    return filled_lines(decode_lines(read_blocks(path), path, on_bad), path)
-
-
-def filled_lines(lines: Iterable[Line], path: Path) -> Iterator[Line]:
-    """The lines that are not blank, of which there must be one."""
     empty = True
-    for line in lines:
+    for line in decode_lines(read_blocks(path), path, on_bad):
         if line[1].strip():
             empty = False
             yield line

@@ -1,7 +1,6 @@
 """What every reader of alignments produces, and which of its two sides is English."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +16,7 @@ _MIN_LEAD = 0.6  # on the Zipf scale, where 1 is ten times as frequent
 _MIN_ENGLISH_ZIPF = 2.0
 
 
-@dataclass(frozen=True)
-class Links:
+class Links(NamedTuple):
     """Weighted links between the phrases of two languages, spelled as in the file."""
 
     name: str

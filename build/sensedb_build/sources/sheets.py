@@ -1,25 +1,25 @@
 """Sense sheets: tables that give senses outright, a row for each. See docs/sheets.md."""
 
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 
 from sensedb.errors import InputError, UsageError
 from sensedb.labels import EQUIVALENCE, EXCLUSION, FORWARD, RELATED, USAGES, parse_pos
 from sensedb.text import normalize
 from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
-from sensedb_build.sources.lines import decode_lines, excerpt, line_error, read_blocks
-from sensedb_build.sources.rows import parse_number
-from sensedb_build.tables import GivenMember, GivenSense, Sheet, Tally
+from sensedb_build.sources.cells import is_missing, parse_number, split_list
+from sensedb_build.sources.headings import IGNORED, column_name
+from sensedb_build.sources.lines import excerpt, line_error
+from sensedb_build.sources.rows import read_table
+from sensedb_build.tables import EntryKey, GivenMember, GivenSense, Sheet, Tally
 
 LISTS = {"synonyms": EQUIVALENCE, "near": RELATED, "broader": FORWARD, "opposites": EXCLUSION}
 COLUMNS = ("word", "pos", "share", "definition", *LISTS, "example", "topics", "usage", "remove")
 MAX_SENSES, MAX_MEMBERS = 100, 1000  # of one entry
 
-_SEPARATOR = re.compile(r"[;,](?![^()]*\))")
+_COLUMN_OF = {column_name(column): column for column in COLUMNS} | {"synonym": "synonyms"}
 _WITH_USAGE = re.compile(r"(.*\S)\s*\(([^()]*)\)")
 
 Cells = dict[str, str]
@@ -27,9 +27,11 @@ Cells = dict[str, str]
 
 def read_sheets(paths: Sequence[Path], tally: Tally | None = None) -> Sheet:
     """The senses and removals of all the files. An entry's rows keep their order."""
-    senses, removed, opposites = defaultdict(list), defaultdict(set), defaultdict(list)
+    senses: dict[EntryKey, list[GivenSense]] = defaultdict(list)
+    opposites: dict[EntryKey, list[str]] = defaultdict(list)
+    removed: dict[EntryKey, set[str]] = defaultdict(set)
     for path in paths:
-        for number, cells in _records(path):
+        for number, cells in _records(path, tally or Tally()):
             try:
                 word, listed = normalize(cells["word"]), _listed(cells)
                 if not word:
@@ -44,12 +46,10 @@ def read_sheets(paths: Sequence[Path], tally: Tally | None = None) -> Sheet:
                 elif sense.definition or not (sense.opposites or cells["remove"]):
                     raise ValueError(f"{word} needs a word under synonyms, near or broader")
                 opposites[key] += sense.opposites
-                removed[key].update(map(normalize, _items(cells["remove"])))
+                removed[key].update(map(normalize, split_list(cells["remove"])))
                 _check_size(senses.get(key, ()))
             except (ValueError, UsageError) as error:
                 raise line_error(path, number, str(error)) from None
-            if tally:
-                tally.read[path.name] += 1
     return Sheet(
         {key: _with_shares(given) for key, given in senses.items()},
         {key: tuple(dict.fromkeys(texts)) for key, texts in opposites.items() if texts},
@@ -57,31 +57,32 @@ def read_sheets(paths: Sequence[Path], tally: Tally | None = None) -> Sheet:
     )
 
 
-def _records(path: Path) -> Iterator[tuple[int, Cells]]:
-    """Each row's line number and its cells, by column. The header shows the delimiter."""
-    lines = (text + "\n" for _, text in decode_lines(read_blocks(path), path))
-    first = next(lines, "")
-    reader = csv.reader(chain([first], lines), delimiter=max("\t;,", key=first.count), strict=True)
-    try:
-        header = [heading.strip().lower() for heading in next(reader, [])]
-        if unknown := [heading for heading in header if heading not in (*COLUMNS, "")]:
-            problem = f"unknown column {excerpt(unknown[0])}; a sheet has {', '.join(COLUMNS)}"
-            raise line_error(path, 1, problem)
-        if "word" not in header:
-            raise InputError(f"{path}: expected a header with the column `word`")
-        for row in reader:
-            if any(row[len(header) :]):
-                problem = "more cells than the header has; put quotes round a cell with a comma"
-                raise line_error(path, reader.line_num, problem)
-            cells = dict(zip(header, (" ".join(cell.split()) for cell in row), strict=False))
-            if any(cells.values()):
-                yield reader.line_num, dict.fromkeys(COLUMNS, "") | cells
-    except csv.Error as error:
-        raise line_error(path, reader.line_num, f"expected CSV ({error})") from None
-
-
-def _items(cell: str) -> list[str]:
-    return [item.strip() for item in _SEPARATOR.split(cell) if item.strip()]
+def _records(path: Path, tally: Tally) -> Iterator[tuple[int, Cells]]:
+    """Each row's line number and its cells, by column."""
+    table = read_table(path, [("word",)])
+    if not table.header:
+        raise InputError(f"{path}: expected a header with the column `word`")
+    columns = {}
+    for place, name in enumerate(table.header):
+        if name in _COLUMN_OF:
+            columns[place] = _COLUMN_OF[name]
+        elif name not in IGNORED:
+            heading = excerpt(table.headings[place])
+            problem = f"unknown column {heading}; a sheet has {', '.join(COLUMNS)} and notes"
+            raise line_error(path, table.header_line, problem)
+    # Only a first column may do without a heading, as a data frame's index does.
+    unheaded = [place for place, name in enumerate(table.header) if place and not name]
+    for number, row in table.rows:
+        if len(row) > len(table.header) or any(row[at] for at in unheaded if at < len(row)):
+            problem = "more cells than the header has; put quotes round a cell with a comma"
+            raise line_error(path, number, problem)
+        cells = dict.fromkeys(COLUMNS, "")
+        for place, cell in enumerate(row):
+            if cell and (column := columns.get(place)):
+                cells[column] += f";{cell}" if cells[column] else cell  # `synonym 1`, `synonym 2`
+        yield number, cells
+        tally.read[path.name] += 1
+    tally.understood[path.name] = table.describe("a sense sheet", columns)
 
 
 def _usage(text: str) -> tuple[str, ...]:
@@ -95,7 +96,7 @@ def _listed(cells: Cells) -> list[GivenMember]:
     """The words of all the lists. One that stands in two counts in the first."""
     members: dict[str, GivenMember] = {}
     for column, relation in LISTS.items():
-        for item in _items(cells[column]):
+        for item in split_list(cells[column]):
             marked = _WITH_USAGE.fullmatch(item)
             if text := normalize(marked[1] if marked else item):
                 usage = _usage(marked[2]) if marked else ()
@@ -104,16 +105,17 @@ def _listed(cells: Cells) -> list[GivenMember]:
 
 
 def _sense(cells: Cells, listed: list[GivenMember]) -> GivenSense:
-    share = parse_number(cells["share"].removesuffix("%").strip()) if cells["share"] else 0
-    if cells["share"] and share <= 0:
+    has_share = not is_missing(cells["share"])
+    share = parse_number(cells["share"].removesuffix("%").strip()) if has_share else 0
+    if has_share and share <= 0:
         raise ValueError(f"expected a share above 0, but found {excerpt(cells['share'])}")
     return GivenSense(
         members=tuple(member for member in listed if member.relation != EXCLUSION),
         opposites=tuple(member.text for member in listed if member.relation == EXCLUSION),
         share=share,
-        definition=cells["definition"] or None,
-        example=cells["example"] or None,
-        topics=tuple(map(normalize, _items(cells["topics"]))),
+        definition=" ".join(cells["definition"].split()) or None,
+        example=" ".join(cells["example"].split()) or None,
+        topics=tuple(map(normalize, split_list(cells["topics"]))),
         usage=_usage(cells["usage"]),
     )
 

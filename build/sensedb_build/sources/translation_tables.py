@@ -1,16 +1,25 @@
 """Dictionaries of word pairs, and the translation tables of Moses and fast_align."""
 
 from array import array
-from math import nan
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sensedb.errors import InputError
+from sensedb_build.sources.cells import (
+    holds_lists,
+    is_count,
+    is_missing,
+    is_number,
+    parse_counts,
+    split_list,
+)
+from sensedb_build.sources.headings import IGNORED, place_of
 from sensedb_build.sources.lines import OnBadLine, excerpt, line_error
 from sensedb_build.sources.links import Links, Side
-from sensedb_build.sources.rows import Row, Table, is_number, lacks_cells, parse_number
+from sensedb_build.sources.rows import MAX_TITLE_ROWS, Table, lacks_cells
 from sensedb_build.sources.vocabulary import (
     MAX_TERM_LENGTH,
     PROBLEMS,
@@ -31,80 +40,116 @@ _MIN_PROBABILITY = 1e-7  # Moses prints seven decimals; fast_align goes on to e-
 _ROUNDING = 0.02
 
 
-def read_translation_table(table: Table, path: Path, tally: Tally, on_bad: OnBadLine) -> Links:
+def read_translation_table(table: Table, tally: Tally, on_bad: OnBadLine) -> Links:
     """Rows of two phrases, perhaps with a number or a part of speech."""
-    _refuse_sentences(table.sample, path)
-    places = _places(table.header)
+    path, places = table.path, _places(table)
+    sample = [_arrange(row, places, table) for _, row in table.sample]
+    later = sample[len(sample) // 2 :]  # past any titles
+    weighted = 2 * sum(any(map(is_count, row[2:])) for row in later) >= len(later)
+    has_lists = [holds_lists([row[side] for row in sample if len(row) > 1]) for side in (0, 1)]
     spellings = Numbering(), Numbering()
-    first, second, numbers, tags = array("i"), array("i"), array("d"), array("b")
-    weighted = 2 * sum(_has_number(row, places) for _, row in table.sample) > len(table.sample)
+    first, second, tags = array("i"), array("i"), array("b")
+    numbers: list[str] = []
     for number, row in table.rows:
-        tally.read[path.name] += 1
         try:
             if len(row) < 2:
-                raise ValueError(lacks_cells((number, row), ("a word", "its translation")))
-            one, other, *rest = _arrange(row, places)
+                raise ValueError(lacks_cells(row, ("a word", "its translation")))
+            one, other, *rest = _arrange(row, places, table)
             value, pos = _number_and_pos(rest, weighted)
             if len(one) > MAX_TERM_LENGTH or len(other) > MAX_TERM_LENGTH:
                 raise ValueError(PROBLEMS[TOO_LONG])
         except ValueError as error:
+            # Between spaces, a title has as many cells as words.
+            if not (first or table.header) and number <= MAX_TITLE_ROWS and row[0][:1].isupper():
+                table.layout.append(f"title {excerpt(' '.join(row))}")
+                continue
             on_bad(line_error(path, number, str(error)))
-            continue
-        first.append(spellings[0][one])
-        second.append(spellings[1][other])
-        numbers.append(value)
-        tags.append(pos)
+        else:
+            if not (first or weighted):
+                table.refuse_unknown_header("`english` and `foreign`", number)
+            ones, others = (
+                split_list(text) if listed else [text]
+                for text, listed in zip((one, other), has_lists, strict=True)
+            )
+            for one, other in product(ones, others):
+                first.append(spellings[0][one])
+                second.append(spellings[1][other])
+                numbers.append(value)
+                tags.append(pos)
+        tally.read[path.name] += 1
     if not first:
         raise InputError(f"{path}: no usable row")
     ids = np.asarray(first), np.asarray(second)
     weight, given = (
-        _joint(np.asarray(numbers), ids, path) if weighted else (np.ones(len(tags)), None)
+        _joint(_parsed(numbers, path), ids, path) if weighted else (np.ones(len(tags)), None)
     )
     for side, side_ids in zip(spellings, ids, strict=True):
         if weighted:
             weight[np.isin(side_ids, [side.get(word, -1) for word in _EMPTY_WORDS])] = 0
-    english: Side | None = 0 if "english" in (table.header or ()) else None
+    kind = "a dictionary" if not weighted else "counts" if given is None else "probabilities"
+    lists = ", with lists in its cells" if any(has_lists) else ""
+    tally.understood[path.name] = table.describe(kind + lists, places)
+    english: Side | None = 0 if "english" in table.header else None
     texts = list(spellings[0]), list(spellings[1])
     return Links(str(path), texts, ids, weight, np.asarray(tags), english, given)
 
 
-def _places(header: list[str] | None) -> list[int] | None:
+def named_sides(header: list[str]) -> list[int]:
+    """The places of the two languages' columns, English first if the header names it."""
+    for names in HEADERS:
+        if len(places := [at for name in names if (at := place_of(name, header)) is not None]) == 2:
+            return places
+    return []
+
+
+def _places(table: Table) -> list[int]:
     """Where a header puts the two sides, then the number and the part of speech."""
-    if header is None:
-        return None
-    sides = next(names for names in HEADERS if set(names) <= set(header))
+    header = table.header
     number = [name for name in ("probability", "count", "score") if name in header][:1]
-    return [header.index(name) for name in (*sides, *number, "pos") if name in header]
+    places = named_sides(header) + [header.index(n) for n in (*number, "pos") if n in header]
+    for place, name in enumerate(header):
+        cells = [row[place].partition(" ")[0] for _, row in table.sample if place < len(row)]
+        is_unknown = place not in places and name not in IGNORED
+        if is_unknown and not number and 2 * sum(map(is_count, cells)) > len(cells):
+            raise InputError(
+                f"{table.path}: {excerpt(table.headings[place])} holds numbers; head it `count`, "
+                "`probability` or, to ignore it, `notes`"
+            )
+    return places
 
 
-def _arrange(row: list[str], places: list[int] | None) -> list[str]:
-    if places is not None:
-        return [row[place] if place < len(row) else "" for place in places]
-    if len(row) > 2 and " " in row[2] and is_number(first := row[2].split()[0]):
-        return [row[0], row[1], first]  # A Moses phrase table: four scores, then more fields.
+def _arrange(row: list[str], places: list[int], table: Table) -> list[str]:
+    """The two sides, and then the cells that may hold a number or a part of speech."""
+    if places:
+        row = [row[at] if at < len(row) else "" for at in places] + row[len(table.header) :]
+    if table.delimiter == "|||" and len(row) > 2 and is_number(score := row[2].partition(" ")[0]):
+        return [row[0], row[1], score]  # A Moses phrase table: four scores, then more fields.
     return row
 
 
-def _has_number(row: list[str], places: list[int] | None) -> bool:
-    return any(map(is_number, _arrange(row, places)[2:]))
-
-
-def _number_and_pos(cells: list[str], weighted: bool) -> tuple[float, int]:
-    value, pos = None, UNKNOWN
-    for cell in filter(None, cells):
+def _number_and_pos(cells: list[str], weighted: bool) -> tuple[str, int]:
+    value, pos = "", UNKNOWN
+    for cell in cells:
         if pos == UNKNOWN and (index := pos_index(cell)) is not None:
             pos = index
-        elif weighted and value is None:
-            value = parse_number(cell)
-        else:
-            expected = "one probability" if weighted else "at most a part of speech"
+        elif weighted and not value and is_count(cell):
+            value = cell
+        elif not is_missing(cell):
+            expected = "a number, and one only," if weighted else "at most a part of speech"
             raise ValueError(
                 f"expected {expected} after the two words, but found {excerpt(cell)}; "
                 "phrases need tabs between the columns"
             )
-    if weighted and value is None:
-        raise ValueError("expected a probability after the two words, as on the other lines")
-    return nan if value is None else value, pos
+    if weighted and not value:
+        raise ValueError("expected a number after the two words, as on the other lines")
+    return value, pos
+
+
+def _parsed(numbers: list[str], path: Path) -> NDArray[np.float64]:
+    try:
+        return np.array(parse_counts(numbers))
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def _joint(
@@ -125,15 +170,3 @@ def _joint(
     numbers = np.where(numbers < _MIN_PROBABILITY, 0, numbers)
     # The table lacks its words' frequencies; how many translations each has stands in for them.
     return numbers * np.bincount(ids[given], numbers > 0)[ids[given]], given
-
-
-def _refuse_sentences(sample: list[Row], path: Path) -> None:
-    def is_sentence(text: str) -> bool:
-        return len(text.split()) > 7 or (len(text) > 2 and text.endswith(tuple(".?!。？！")))
-
-    sentences = sum(len(row) > 1 and all(map(is_sentence, row[:2])) for _, row in sample)
-    if 2 * sentences > len(sample):
-        raise InputError(
-            f"{path}: holds sentences without word links; align them first, with fast_align or "
-            "eflomal, and give the text and the links together, joined by a comma"
-        )

@@ -14,6 +14,7 @@ import numpy as np
 
 from sensedb.errors import InputError
 from sensedb.text import normalize
+from sensedb_build.sources.cells import is_number
 from sensedb_build.sources.fasttext import FASTTEXT_MAGIC, fasttext_entries
 from sensedb_build.sources.lines import (
     BLOCK_BYTES,
@@ -22,7 +23,6 @@ from sensedb_build.sources.lines import (
     open_bytes,
     split_blocks,
 )
-from sensedb_build.sources.rows import is_number
 from sensedb_build.tables import Floats
 
 MAX_DIMENSIONS = 10_000

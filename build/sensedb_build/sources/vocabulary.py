@@ -28,14 +28,15 @@ _ESCAPES = {
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _GARBLED = re.compile(r"\\ ?x[0-9a-f]{2}|[\x00-\x1f\x7f-\x9f\ufffd]")
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
-_PLAIN = re.compile(r"[a-z0-9',.]+(?:[ -][a-z0-9',.]+)*")
+PLAIN = r"[a-z0-9',.]+(?:[ -][a-z0-9',.]+)*"  # a spelling that is its own term
+_PLAIN = re.compile(PLAIN)
 
 _POS_OF_TAG = POS_OF_TAG | {"np": "n", "nx": "n", "vp": "v", "adjp": "a", "advp": "r"}
 _RELATION_LABELS = {
-    "equivalence": "equivalent synonym",
+    "equivalence": "equivalent synonym synonyms synonymy",
     "forward": "forwardentailment entails hyponym",
     "reverse": "reverseentailment hypernym",
-    "exclusion": "antonym alternation",
+    "exclusion": "antonym antonyms antonymy opposite alternation",
     "related": "otherrelated",
     "independent": "unrelated",
 }
