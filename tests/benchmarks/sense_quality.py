@@ -11,9 +11,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from scipy.special import expit
-from sensedb_build.induce.dissolve import Tidying, pair_distances
-from sensedb_build.induce.worth import support
 
 from sensedb.cli.output import print_table
 from sensedb_build.cluster.memberships import near_best
@@ -24,33 +21,26 @@ from sensedb_build.evaluate.scorer import (
     score_members,
     score_targets,
 )
-from sensedb_build.induce import ClusterSettings, agreement, cluster_sets, set_evidence
-from sensedb_build.induce.methods import learned_spectral
+from sensedb_build.induce import ClusterSettings, cluster_sets, set_evidence
+from sensedb_build.induce.fitted import load_fitted
 from sensedb_build.induce.records import to_units
 from sensedb_build.run.workers import limit_cores
 from sensedb_build.similarity import learned
-from sensedb_build.similarity.in_context import set_vectors
 from sensedb_build.sources import read_word_lists
 from sensedb_build.tables import WordList
-from training.senses import (
-    OTHER_PENALTY,
-    feature_tables,
-    fit,
-    gather_examples,
-    other_tables,
-    stack_examples,
-)
-from training.senses_data import GOLD_SETS, digest, read_examples
+from training import sense_constants
+from training.senses import feature_tables, fit, gather_examples, other_tables, predict
+from training.senses_data import GOLD_SETS, digest, is_reserved, read_examples, sheet_examples
 from training.senses_other import without_background
 
 FOLDS = 5
 BINS = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 1.01)
 ABLATIONS = {
-    "vectors in context, and walks": ("context", "walk"),
+    "sheet": ("senses", "listed", "own", "walk"),
+    "vectors of neighbours": ("neighbours", "walk"),
     "walks": ("walk",),
-    "plain vectors (but in walks)": ("embedding",),
+    "plain vectors": ("embedding", "walk"),
     "shared translations": ("translations",),
-    "size, part of speech, target's frequency, lemma": ("word frequency of", "word same", "set"),
 }
 
 
@@ -58,50 +48,27 @@ def fold_of(word):
     return digest(word)[4] % FOLDS
 
 
-def fit_folds(examples, tables, *penalty):
+def fit_folds(examples, tables):
     folds = np.array([fold_of(example.target[0]) for example in examples])
     kept = (np.flatnonzero(folds != fold) for fold in range(FOLDS))
-    return [fit([examples[i] for i in rows], [tables[i] for i in rows], *penalty) for rows in kept]
+    return [fit([examples[i] for i in rows], [tables[i] for i in rows]) for rows in kept]
 
 
 def held_out(examples, tables, networks):
     """(example, its (1, n, n) probabilities) from the network that did not see its lemma."""
     return [
-        (e, learned.as_matrices(expit(networks[fold_of(e.target[0])](table)).T, len(e.words)))
-        for e, table in zip(examples, tables, strict=True)
+        predict(networks[fold_of(example.target[0])], [example], [table])[0]
+        for example, table in zip(examples, tables, strict=True)
+        if example.source in GOLD_SETS
     ]
 
 
-def memberships(probabilities, tidying=None):
-    found = learned_spectral(probabilities, probabilities, tidying)[0]
-    return found[:, found.any(axis=0)]
+def memberships(probabilities):
+    return sense_constants.memberships(probabilities, load_fitted().granularity)
 
 
-def default(_, probabilities):
-    return near_best(memberships(probabilities))
-
-
-def tidier(evidence):
-    """A rule that dissolves weak senses as a build does, with equal scores for all words."""
-    ids = {term: index for index, term in enumerate(evidence.terms)}
-
-    def as_in_a_build(example, probabilities):
-        vectors = set_vectors(evidence, stack_examples([example], ids))
-        equal = support(np.ones_like(probabilities[:, 0]))
-        tidying = Tidying(pair_distances(probabilities, vectors), equal, np.inf)
-        return near_best(memberships(probabilities, tidying))
-
-    return as_in_a_build
-
-
-def linkage(_, probabilities):
-    labels = agreement.linked(agreement.pair_gains(probabilities)[0])
-    return labels[:, None] == np.arange(labels.max() + 1)
-
-
-def fixed_bar(example, probabilities):
-    with patch.multiple(agreement, BASE_BAR=0.42, BAR_SLOPE=0):
-        return default(example, probabilities)
+def score(example, probabilities):
+    return score_members(example.senses, to_units(memberships(probabilities)) > 0)
 
 
 def row(name, scores):
@@ -109,11 +76,25 @@ def row(name, scores):
     return [name, *(f"{s.f:.3f} {s.v:.3f} {s.ari:.3f} {s.clusters:4.1f}" for s in cells)]
 
 
-def score_rule(predictions, rule=default):
-    return {
-        source: [score_members(e.senses, rule(e, p)) for e, p in predictions if e.source == source]
-        for source in GOLD_SETS
-    }
+def score_sources(predictions):
+    return {name: [score(e, p) for e, p in predictions if e.source == name] for name in GOLD_SETS}
+
+
+def print_reserved_sheet():
+    """The shipped network on the sheet's reserved lemmas, with their own rows withheld."""
+    examples = sheet_examples(is_reserved)
+    tables = feature_tables(examples, gather_examples(examples))
+    predictions = predict(learned.load_network(True), examples, tables)
+    for name, is_several in ("several senses", True), ("one sense", False):
+        mean = average(
+            scores := [score(e, p) for e, p in predictions if (e.senses.shape[1] > 1) == is_several]
+        )
+        whole = np.mean([s.clusters == 1 for s in scores])
+        print(
+            f"reserved sheet entries of {name}: {len(scores)}, F {mean.f:.3f} V {mean.v:.3f} "
+            f"ARI {mean.ari:.3f}, {mean.clusters:.1f} clusters for {mean.gold_clusters:.1f}, "
+            f"left whole {whole:.0%}"
+        )
 
 
 def score_command(gold, sets, evidence, networks, **settings):
@@ -188,24 +169,21 @@ def main(data, embeddings=None):
     seen = set_evidence(everything)
 
     scores = score_command(gold, filtered, seen, networks)
-    as_in_a_build = tidier(evidence)
     rows = [
         row("default", scores),
         row("all candidates", score_command(gold, whole, seen, networks)),
         row("HGFC", score_command(gold, filtered, seen, networks, method="hgfc")),
-        row("average linkage", score_rule(predictions, linkage)),
-        row("one bar for all sets", score_rule(predictions, fixed_bar)),
-        row("weak senses dissolved", score_rule(predictions, as_in_a_build)),
+        row("no own senses", score_command(gold, filtered, seen, networks, own_senses=False)),
     ]
     for name, without in ABLATIONS.items():
         fewer = feature_tables(examples, evidence, without=without)
         rows.append(
-            row(f"no {name}", score_rule(held_out(examples, fewer, fit_folds(examples, fewer))))
+            row(f"no {name}", score_sources(held_out(examples, fewer, fit_folds(examples, fewer))))
         )
     inputs = {"": seen}
     if embeddings:
         inputs["other vectors, "] = other = set_evidence(everything, embeddings)
-        networks = fit_folds(*other_tables(examples, evidence), OTHER_PENALTY)
+        networks = fit_folds(*other_tables(examples, evidence))
         for name, known in (("default", other), ("no background", without_background(other))):
             rows.append(
                 row(f"other vectors, {name}", score_command(gold, filtered, known, networks))
@@ -220,11 +198,8 @@ def main(data, embeddings=None):
         low, high = (f"{end.f:.3f} {end.v:.3f} {end.ari:.3f}" for end in bootstrap(values))
         size = average(values).gold_clusters
         print(f"{name}: {len(values)} words, {size:.1f} gold clusters, 95% from {low} to {high}")
-    single = [(e, p) for e, p in predictions if e.senses.shape[1] == 1 and len(e.words) >= 5]
-    for rule in (default, as_in_a_build):
-        share = np.mean([rule(e, p).shape[1] == 1 for e, p in single])
-        print(f"{rule.__name__}: one sense for {share:.0%} of {len(single)} one-sense sets")
-    print_reliability([(e, p) for e, p in predictions if e.source in GOLD_SETS])
+    print_reliability(predictions)
+    print_reserved_sheet()
 
 
 if __name__ == "__main__":
