@@ -18,10 +18,10 @@ from sensedb_build.pairs.readings import read_terms
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, OPEN_CLASSES, load_lexicon
 
 HEADWORDS = Path(__file__).with_name("sources") / "wiktionary.tsv"
-WORDS = 10_000
+WORDS = 11_500
 # More than the sheet needs, as many turn out to be names, clippings or chance runs of words.
-PHRASES = 800
-NEW_WORDS = 900
+PHRASES = 1300
+NEW_WORDS = 1200
 FORMS_COUNTED = 80_000
 PHRASE_CORPORA = ("brown", "webtext", "movie_reviews", "abc", "nps_chat")
 LONGEST_PHRASE = 4
