@@ -112,7 +112,8 @@ def main():
         peer = row(
             f"A `csv` loop that checks nothing, {options.pairs.name}", plain_loop, options.pairs
         )
-        row("`read_pairs`", pairs, options.pairs, None, baseline=peer)
+        row("`read_pairs`, one core", pairs, options.pairs, 1, baseline=peer)
+        row("`read_pairs`, every core", pairs, options.pairs, None, baseline=peer)
     size = word2vec.stat().st_size / 1e9
     peer = row(f"gensim, {size:.1f} GB of word2vec", gensim_vectors, word2vec)
     row(f"`embed`, {WORDS_USED:,} of its words", vectors, word2vec, keys, baseline=peer)

@@ -114,6 +114,12 @@ def test_a_long_run_of_digits_is_no_number_at_once(file):
     assert time.process_time() - start < 5
 
 
+@pytest.mark.parametrize("between", ["; ", ";", ", ", ",", "\t"])
+def test_scored_words_may_be_punctuated(file, between):
+    file.write_text(f"bug.n :: fly 3.5{between}listening device 2{between}\n")
+    assert read_scored_lists(file)[0][1] == {"fly": 3.5, "listening_device": 2}
+
+
 def test_word_lists_may_have_scores(file):
     file.write_text("bug.n :: fly 3.1; 747 2;\nplane.n :: jet 747\n")
     assert read_scored_lists(file) == [

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sensedb.errors import InputError
 from sensedb.labels import EQUIVALENCE, EXCLUSION
-from sensedb_build.sources import lines, read_pairs, read_rows, read_sheets
+from sensedb_build.sources import lines, read_pairs, read_rows, read_sheets, texts
 from sensedb_build.tables import Tally
 
 
@@ -56,6 +56,8 @@ def workbook(**sheets):
         'word,synonym,notes\nbig,large,"one\n\nor ""two"", maybe"\nbuy,pay for,\n',
         "word,synonym\nbig,large\nword,synonym\nbuy,pay for\n",
         ",big,large\n,buy,pay for\n",
+        "```csv\nbig,large\nbuy,pay for\n```\n",
+        'big\tlarge\nbuy\t"pay\tfor"\n',
         "big = large\nbuy = pay for\n",
         "sep=;\nfrom;to\nbig;large\nbuy;pay for\n",
         workbook(
@@ -63,7 +65,7 @@ def workbook(**sheets):
             Data=[[], ["Word", "Synonym"], ["big", "large"], ["buy", "pay\nfor"]],
         ),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_two_pairs_however_they_are_kept(read, text):
     assert sides(read(text)) == ["big/large", "buy/pay for"]
@@ -207,6 +209,15 @@ def test_a_sense_sheet_reads_the_same_from_a_workbook(tmp_path):
     rows += [["bug", "noun", 0.6, "glitch\nerror", "ask"], ["bug", "noun", 0.4, "fly"]]
     (tmp_path / "b.xlsx").write_bytes(workbook(Sheet=rows))
     assert read_sheets([tmp_path / "b.xlsx"]) == read_sheets([tmp_path / "a.csv"])
+
+
+@given(st.lists(st.text("ab é日", max_size=12)))
+def test_texts_sort_as_python_sorts_them(strings):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(texts, "_RUN_TEXTS", 3)
+        found, places = texts.sorted_distinct(texts.texts_of(strings))
+    assert found.to_pylist() == sorted(set(strings))
+    assert texts.take(found, places).to_pylist() == strings
 
 
 CELLS = st.text('ab,; "\né', max_size=8).map(lambda text: f"{text}z".strip())

@@ -4,8 +4,10 @@ A stored sense *stands for* the inventory's sense in which its members hold the 
 the counts, each count weighted by the membership; or for none, if it shares no word with any.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +16,12 @@ from sensedb.errors import InputError
 from sensedb.text import normalize
 from sensedb_build.evaluate.scorer import Clustering, Target
 from sensedb_build.sources import line_error, read_lines
+from sensedb_build.sources.rows import read_table
 
 Counts = Mapping[str, int]  # how many people gave each substitute for one sense
 Inventory = Mapping[str, Mapping[str, Counts]]  # by noun, and then by sense; the first sense first
+
+_ITEM_END = re.compile(r"(?<=[0-9]),\s+")
 
 POS = "n"
 LEAST_COUNT = 2  # A substitute that only one person gave is in no gold cluster.
@@ -31,18 +36,18 @@ class InventoryScore(NamedTuple):
 
 def is_inventory(path: Path) -> bool:
     """Whether a file of gold senses has an inventory's columns, and not `word.pos ::` lines."""
-    _, line = next(read_lines(path))
-    return "::" not in line and line.count("\t") == 2
+    start = "\n".join(line for _, line in islice(read_lines(path), 20))
+    return "::" not in start and re.search(r"\w:[0-9]", start) is not None
 
 
 def read_inventory(path: Path) -> Inventory:
-    """Read lines of a noun, a sense's name, and `substitute:count, ...`, separated by tabs."""
+    """Read a table of a noun, a sense's name, and `substitute:count, ...`."""
     inventory: dict[str, dict[str, Counts]] = defaultdict(dict)
-    for number, line in read_lines(path):
+    for number, cells in read_table(path, [("word", "sense")]).rows:
         try:
-            word, sense, listed = line.split("\t")
-            counted = (item.rsplit(":", 1) for item in listed.split(", ") if item.strip())
-            inventory[normalize(word)][sense.strip()] = {normalize(t): int(n) for t, n in counted}
+            word, sense, listed = cells if len(cells) != 2 else [*cells, ""]
+            counted = (item.rsplit(":", 1) for item in _ITEM_END.split(listed) if item)
+            inventory[normalize(word)][sense] = {normalize(t): int(n) for t, n in counted}
         except ValueError:
             problem = "expected a word, a sense and `substitute:count, ...`, separated by tabs"
             raise line_error(path, number, problem) from None

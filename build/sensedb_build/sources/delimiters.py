@@ -83,10 +83,11 @@ def _decoded(first: int, block: bytes, path: Path, on_bad: OnBadLine) -> str:
 def _quoted_cell(delimiter: str) -> re.Pattern[str]:
     """A cell in quotes, or one whose quote does not close. The match starts at the quote."""
     mark = re.escape(delimiter)
-    # Between tabs a quotation mark is often text, so it never hides a delimiter there.
-    text = '[^"]' if delimiter in ",;" else f'(?!{mark})[^"]'
+    # Between tabs a quotation mark is often text, so it hides a tab only before a letter.
+    text = {",": '[^"]', ";": '[^"]', "\t": '[^"\t]'}.get(delimiter, f'(?!{mark})[^"]')
+    with_tabs = r'|\w[^"\n]*+' if delimiter == "\t" else ""
     return re.compile(
-        rf'"(?<![^\n {mark}]")(?:(?P<text>(?:{text}|"")*+)"(?= *(?:{mark}|\n))'
+        rf'"(?<![^\n {mark}]")(?:(?P<text>(?:{text}|"")*+{with_tabs})"(?= *(?:{mark}|\n))'
         rf'|(?P<open>\w(?:(?!\n){text}|"")*+)(?=\n))'
     )
 
@@ -103,6 +104,8 @@ def _may_end_in_a_cell(text: str, delimiter: str) -> bool:
 
 
 def _converted(text: str, first: int, delimiter: str, path: Path, on_bad: OnBadLine) -> bytes:
+    if "`" in text:  # Markdown's fences, round a table that was pasted.
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if delimiter == SPACES:
         return re.sub(r"(?m)^\t|\t$", "", re.sub(r"(?m)(?<!^#)[ \t]+", "\t", text)).encode()
 

@@ -36,13 +36,13 @@ def english_side(links: Links) -> Side:
 
     sample = np.linspace(0, len(links.weight) - 1, _SAMPLE_LINKS).astype(np.int64)
     first, second = (
-        np.array([zipf_frequency(text, "en") * _is_wordlike(text) for text in texts])
+        np.array([zipf_frequency(text, "en") if _is_wordlike(text) else np.nan for text in texts])
         for texts in (
             [spellings[index][:100] for index in ids[sample]]
             for spellings, ids in zip(links.spellings, links.ids, strict=True)
         )
     )
-    differ = first != second
+    differ = abs(first - second) > 0  # False where either has a digit, which shows no language.
     # Where both phrases are rare in English, their order says nothing.
     votes = (first < second)[differ & (np.maximum(first, second) >= _MIN_ENGLISH_ZIPF)]
     lead = (first - second)[differ].sum() / max(differ.sum(), 1)

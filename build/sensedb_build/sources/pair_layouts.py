@@ -130,13 +130,10 @@ def _refuse_scored_words(table: Table, sample: list[Row]) -> None:
 
 def _refuse_labels(table: Table, wide: list[Row]) -> None:
     """A column of categories or notes would otherwise make every word their synonym."""
-    for place in range(min(max(len(cells) for _, cells in wide), 10)):
-        cells = _column(wide, place)
-        repeated = {cell: count for cell, count in Counter(cells).items() if count > 1}
-        # A word may well head several groups, but hardly all.
-        if sum(repeated.values()) >= max(_MIN_REPEATS if place else 10, 0.8 * len(wide)) and (
-            len(repeated) * _MIN_REPEATS <= len(cells) and (place or len(repeated) == 1)
-        ):
+    for place in range(1, min(max(len(cells) for _, cells in wide), 10)):
+        repeated = Counter(_column(wide, place))
+        repeated = Counter({cell: n for cell, n in repeated.items() if n >= _MIN_REPEATS})
+        if 2 * repeated.total() > len(wide):
             raise InputError(
                 f"{table.path}: column {place + 1} repeats {excerpt(next(iter(repeated)))}, so it "
                 "may hold labels or synonyms; add a header, such as `word,synonym,notes` or "

@@ -84,28 +84,29 @@ def _read_files(
     for path in paths:
         with bad_line_policy(tally, skip_bad_lines) as on_bad:
             for batch in _read_file(path, spellings, sources, tally, on_bad, only_pairs):
+                codes = np.minimum(batch["left"], batch["right"])
+                if skipped := codes[codes < 0].tolist():
+                    tally.skipped.update(SKIP_REASONS[code] for code in skipped)
                 if (is_unnamed := batch["source"] == UNKNOWN).any():
                     batch["source"][is_unnamed] = sources[Path(path.name.removesuffix(".gz")).stem]
-                kept += batch.view(np.uint8).data
+                kept += (batch[codes >= 0] if skipped else batch).view(np.uint8).data
     records = np.frombuffer(kept, dtype=RECORD)
-    terms, places = spellings.terms()
-    for side in "left", "right":
-        records[side] = places[records[side]]
-    codes = np.minimum(records["left"], records["right"])
-    tally.skipped.update(SKIP_REASONS[code] for code in codes[codes < 0].tolist())
-    keep = _settle_tags(records, codes >= 0, sources.get("ppdb", UNKNOWN), tally)
+    keep = _settle_tags(records, sources.get("ppdb", UNKNOWN), tally)
     if paths and not keep.any():
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in tally.skipped.items())
         raise InputError(f"{', '.join(map(str, paths))}: no usable pair (skipped {reasons})")
-    columns = {name: records[name][keep] for name in RECORD.names or () if name != "implausible"}
+    records = records if keep.all() else records[keep]
+    columns = {name: records[name].copy() for name in RECORD.names or () if name != "implausible"}
+    del records, kept
+    terms, places = spellings.terms()
+    left, right = places[columns["left"]], places[columns["right"]]
     is_used = np.zeros(len(terms), np.bool_)
-    is_used[columns["left"]] = is_used[columns["right"]] = True
-    term_places = np.cumsum(is_used, dtype=np.int32) - 1
+    is_used[left] = is_used[right] = True
+    places = np.cumsum(is_used, dtype=np.int32) - 1
     source_names = sorted(sources)
     source_places = np.argsort([sources[name] for name in source_names]).astype(np.int16)
-    for name, places in ("left", term_places), ("right", term_places), ("source", source_places):
-        columns[name] = places[columns[name]]
-    used = take(terms, np.flatnonzero(is_used)).to_pylist()
+    columns.update(left=places[left], right=places[right], source=source_places[columns["source"]])
+    used = (terms if is_used.all() else take(terms, np.flatnonzero(is_used))).to_pylist()
     return Pairs(terms=used, source_names=source_names, **columns)
 
 
@@ -127,12 +128,10 @@ def _read_file(
         tally.understood[path.name], vocabulary = "PPDB", Vocabulary()
         for batch in read_ppdb(blocks, path, vocabulary, tally, on_bad):
             batch["source"] = sources["ppdb"]
-            codes = np.minimum(batch["left"], batch["right"])
-            tally.skipped.update(SKIP_REASONS[code] for code in codes[codes < 0].tolist())
-            for side in "left", "right":
-                batch[side] += spellings.count  # where the file's terms will be added
-            yield batch[codes >= 0]
-        spellings.add(texts_of(vocabulary.terms))
+            for side in "left", "right":  # The file's terms will be numbered from `count`.
+                batch[side] += spellings.count * (batch[side] >= 0)
+            yield batch
+        spellings.add_terms(texts_of(vocabulary.terms))
     elif blocks and not only_pairs and is_solr(start):
         yield from read_solr(blocks, path, spellings, tally, on_bad)
     else:
@@ -140,10 +139,10 @@ def _read_file(
         yield from read_pair_list(table, spellings, sources, tally, on_bad, only_pairs=only_pairs)
 
 
-def _settle_tags(records: Records, is_usable: Bools, ppdb: int, tally: Tally) -> Bools:
+def _settle_tags(records: Records, ppdb: int, tally: Tally) -> Bools:
     """Which rows to keep. A pair with no plausible tag keeps its best row, untagged."""
-    keep: Bools = is_usable & ~records["implausible"]
-    doubtful = np.flatnonzero(is_usable & ~keep)
+    keep: Bools = ~records["implausible"]
+    doubtful = np.flatnonzero(~keep)
     if not len(doubtful):
         return keep
     keys = _keys(records["left"], records["right"])

@@ -4,10 +4,17 @@ import re
 from math import nan
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from sensedb_build.sources.texts import Texts, distinct, joined, matching, take, texts_of, to_numpy
+from sensedb_build.sources.texts import (
+    Texts,
+    distinct,
+    joined,
+    matching,
+    sorted_distinct,
+    take,
+    texts_of,
+)
 from sensedb_build.sources.vocabulary import PLAIN, Vocabulary
 from sensedb_build.tables import UNKNOWN, Ints
 
@@ -40,42 +47,41 @@ def blank_records(count: int) -> Records:
 
 
 class Spellings:
-    """Numbers the sides of pairs as they are read, and in the end finds the term of each."""
+    """Numbers the sides of pairs as they are read, and in the end sorts their terms."""
 
     def __init__(self) -> None:
+        self._vocabulary = Vocabulary()
         self._parts = [texts_of([])]
         self.count = 0
 
     def add(self, texts: Texts) -> Ints:
-        """A number for each text. The same spelling may get another in a later call."""
+        """A number for each text's term, or `Vocabulary`'s code for why it has none.
+
+        The same term may get another number in a later call. An acronym keeps its capitals.
+        """
         found, places = distinct(texts)
-        self._parts.append(found)
-        self.count += len(found)
-        return places + np.int32(self.count - len(found))
+        is_plain = matching(found, f"^{PLAIN}$")
+        odd = take(found, np.flatnonzero(~is_plain)).to_pylist()
+        codes = np.zeros(len(found), np.int32)
+        codes[~is_plain] = [self._vocabulary[text] for text in odd]
+        respelled = texts_of(
+            text.upper() if _ACRONYM.fullmatch(text) else self._vocabulary.terms[code]
+            for text, code in zip(odd, codes[~is_plain].tolist(), strict=True)
+            if code >= 0
+        )
+        plain = np.flatnonzero(is_plain)
+        order = np.append(plain, np.flatnonzero(~is_plain & (codes >= 0)))
+        codes[order] = self.count + np.arange(len(order))
+        self.add_terms(take(found, plain))
+        self.add_terms(respelled)
+        return codes[places]
+
+    def add_terms(self, terms: Texts) -> None:
+        """Give the next numbers, from `count` on, to texts that are terms already."""
+        self._parts.append(terms)
+        self.count += len(terms)
 
     def terms(self) -> tuple[Texts, Ints]:
-        """The sorted terms, and for each number its term's place, or else `Vocabulary`'s code.
-
-        An acronym is a term of its own, in capitals.
-        """
-        spellings, numbers = distinct(joined(self._parts))
-        self._parts.clear()
-        odd = np.flatnonzero(~matching(spellings, f"^{PLAIN}$"))
-        vocabulary, texts = Vocabulary(), take(spellings, odd).to_pylist()
-        codes = np.fromiter(map(vocabulary.__getitem__, texts), np.int32, len(texts))
-        respelled = texts_of(
-            text.upper()
-            if _ACRONYM.fullmatch(text)
-            else vocabulary.terms[code]
-            if code >= 0
-            else ""
-            for text, code in zip(texts, codes.tolist(), strict=True)
-        )
-        places = np.arange(len(spellings))
-        places[odd] = len(spellings) + np.arange(len(odd))
-        terms = take(joined([spellings, respelled]), places)
-        ranks = to_numpy(pc.rank(terms, tiebreaker="dense")).astype(np.int32) - 1
-        firsts = np.empty(ranks.max(initial=-1) + 1, np.int64)
-        firsts[ranks] = np.arange(len(ranks))
-        ranks[odd[codes < 0]] = codes[codes < 0]
-        return take(terms, firsts), ranks[numbers]
+        """The distinct terms in order, and each number's place among them."""
+        texts, self._parts = joined(self._parts), []
+        return sorted_distinct(texts)

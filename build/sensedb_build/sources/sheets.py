@@ -1,6 +1,7 @@
 """Sense sheets: tables that give senses outright, a row for each. See docs/sheets.md."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -85,6 +86,10 @@ def _records(path: Path, tally: Tally) -> Iterator[tuple[int, Cells]]:
     tally.understood[path.name] = table.describe("a sense sheet", columns)
 
 
+def _prose(cell: str) -> str | None:
+    return " ".join(unicodedata.normalize("NFC", cell).split()) or None
+
+
 def _usage(text: str) -> tuple[str, ...]:
     labels = set(re.findall(r"[^\s;,]+", text.lower()))
     if unknown := labels - set(USAGES):
@@ -113,8 +118,8 @@ def _sense(cells: Cells, listed: list[GivenMember]) -> GivenSense:
         members=tuple(member for member in listed if member.relation != EXCLUSION),
         opposites=tuple(member.text for member in listed if member.relation == EXCLUSION),
         share=share,
-        definition=" ".join(cells["definition"].split()) or None,
-        example=" ".join(cells["example"].split()) or None,
+        definition=_prose(cells["definition"]),
+        example=_prose(cells["example"]),
         topics=tuple(map(normalize, split_list(cells["topics"]))),
         usage=_usage(cells["usage"]),
     )

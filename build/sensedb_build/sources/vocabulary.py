@@ -108,4 +108,4 @@ def pos_of_ppdb_tag(tag: str) -> int:
 @lru_cache(maxsize=1024)
 def relation_index(label: str) -> int | None:
     """The relation for a label of ours, of PPDB's or of its training data's, or None."""
-    return _RELATION_OF_LABEL.get(re.sub(r"[\s_-]", "", label.lower()))
+    return _RELATION_OF_LABEL.get(re.sub(r"[\s_.-]", "", label.lower()))

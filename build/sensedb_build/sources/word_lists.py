@@ -11,7 +11,8 @@ from sensedb_build.tables import WordList
 
 MAX_SET_SIZE = 10_000
 
-_LINE = re.compile(r"(?P<word>.+?)\.(?P<pos>[A-Za-z$]+)\s*::(?P<words>.*)")
+_LINE = re.compile(r"(?P<word>(?![\x22;]\s*\w).+?)\.(?P<pos>[A-Za-z$]+)\s*::(?P<words>.*)")
+_AFTER_SCORE = re.compile(r"(?<=[0-9]) *(?:[;\t]|,(?![0-9]))[;,\s]*")
 _COMMENT = re.compile(r"\s*#(?!\.\w+\s*::)")
 
 
@@ -60,7 +61,7 @@ def _words(text: str, punctuated: bool) -> list[str]:
 
 
 def _scores(text: str) -> dict[str, float]:
-    items = [item.split() for item in re.split(r"(?<=[0-9])\s*(?:;|,\s)", text) if item.strip()]
+    items = [item.split() for item in _AFTER_SCORE.split(text) if item.strip()]
     scored = [len(item) > 1 and is_number(item[-1]) for item in items]
     # Between commas, `boeing 747` is a phrase unless every item ends in a number.
     if not (all(scored) and len(items) > 1) and (";" not in text or not any(scored)):
