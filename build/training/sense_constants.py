@@ -101,13 +101,14 @@ def _labelled_entries(
         rows = rows[(graph.score[rows] >= LIKELY_SCORE) & (graph.relation[rows] != EXCLUSION)]
         words = [graph.terms[member] for member in graph.term[rows]]
         gold = membership_matrix(words, [[m.text for m in sense.members] for sense in senses])
-        rows, covered = rows[gold.any(axis=1)], gold.any(axis=0)
+        covered = gold.any(axis=0)
         if covered.sum() > 1:
-            gold = gold[gold.any(axis=1)][:, covered]
+            # A candidate in no given sense stays in, so that its like learn to weigh little.
+            gold = gold[:, covered] / np.maximum(gold.sum(axis=1, keepdims=True), 1)
             stack = Stack(np.array([term]), np.array([pos]), graph.term[rows][None])
             vectors = Context(evidence, stack).vectors
             features = importance_features(
                 graph.score[rows][None], evidence.zipf[stack.members], vectors
             )
             shares = np.array([sense.share for sense in senses])[covered]
-            yield features, gold / gold.sum(axis=1, keepdims=True), shares / shares.sum()
+            yield features, gold, shares / shares.sum()
