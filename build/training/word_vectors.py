@@ -47,5 +47,5 @@ def vocabulary() -> list[str]:
     )
     tied = (background.terms[term] for term in np.flatnonzero(ties >= LEAST_TIES))
     words = sorted({*common, *lemmas, *tied})
-    order = np.lexsort((-zipf(words), [not word.isalpha() for word in words]))
+    order = np.lexsort((-zipf(words), np.array([not word.isalpha() for word in words])))
     return [words[index] for index in order]

@@ -79,6 +79,13 @@ def test_synonyms_outscore_lookalikes_siblings_and_relatives(rate):
     assert (scores[0::2] > scores[1::2]).all()
 
 
+def test_siblings_are_not_equivalent_and_score_low(rate):
+    siblings = "coffee/chocolate tea/coffee week/day sister/brother red/blue violin/guitar"
+    ratings = rate([pair.split("/") for pair in siblings.split()])
+    assert "equivalence" not in {RELATIONS[index] for index in ratings.relation}
+    assert (ratings.score < 2.7).all()
+
+
 def test_a_synonym_counts_only_in_its_part_of_speech(rate):
     noun, verb = rate([("coach", "bus")] * 2, pos="nv").score
     assert noun > verb

@@ -4,40 +4,54 @@
 lexicon and the dictionaries know more than of the phrases.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
+from sensedb_build.annotate.overlaps import Features
 from sensedb_build.annotate.tokens import KINDS, NEGATION, NUMBER, Importance
 from sensedb_build.annotate.vocabulary import Vocabulary
-from sensedb_build.resources.word_vectors import dot
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import UNKNOWN, Floats, Ints
 
 _MAX_TOKENS = 24  # The rest of a longer phrase is left to its vector and its spelling.
 _SHARED = 2.0  # above any cosine
-
-
-class Aligned(NamedTuple):
-    focus: Ints  # (2, pairs) texts; UNKNOWN where either side has no token of its own
-    mutual: Floats  # (pairs, features)
-    sides: Floats  # (pairs, 2, features)
+# The rows of the kernel's two results. Those of a side start with its unshared tokens of each kind.
+_SHARED_WEIGHT, _SHARED_COUNT, _INFLECTED, _SAME_FIRST, _SAME_LAST = range(5)
+_COUNT, _WEIGHT, _UNSHARED, _LOST, _MOST_LOST = range(len(KINDS), len(KINDS) + 5)
 
 
 def align(
     vocabulary: Vocabulary, words: Importance, rows: Ints, vectors: Floats, terms: Ints
-) -> Aligned:
-    """Align the (2, pairs) `terms`. Text `i` has the word vector `vectors[rows[i]]`."""
+) -> tuple[Ints, Features]:
+    """The focus of the (2, pairs) `terms`, which is UNKNOWN where either has no token of its own.
+
+    Text `i` has the word vector `vectors[rows[i]]`. The meaning that an unshared token loses is
+    its weight × (1 − its best cosine with an unshared token of the other side).
+    """
     pairs = terms.shape[1]
-    aligned = Aligned(
-        np.full((2, pairs), UNKNOWN, np.int32),
-        np.zeros((pairs, 8), np.float32),
-        np.zeros((pairs, 2, KINDS + 7), np.float32),
-    )
+    focus = np.full((2, pairs), UNKNOWN, np.int32)
+    mutual = np.zeros((_SAME_LAST + 1, pairs), np.float32)
+    sides = np.zeros((_MOST_LOST + 1, 2, pairs), np.float32)
     tokens, match = vocabulary.tokens, np.empty((2, _MAX_TOKENS), np.float32)
     about_words = (vocabulary.root, words.kind, words.weight, rows, vectors)
-    _align(tokens.starts, tokens.ids, *about_words, terms, match, *aligned)
-    return aligned
+    _align(tokens.starts, tokens.ids, *about_words, terms, match, focus, mutual, sides)
+    return focus, {
+        "shared weight": mutual[_SHARED_WEIGHT],
+        "shared tokens": mutual[_SHARED_COUNT],
+        "shared tokens, inflected otherwise": mutual[_INFLECTED],
+        "same first token": mutual[_SAME_FIRST],
+        "same last token": mutual[_SAME_LAST],
+        "has a focus": focus[0] != UNKNOWN,
+        "odd number of negations": sides[NEGATION].sum(axis=0) % 2,
+        "numbers differ": sides[NUMBER].min(axis=0) > 0,
+        **{f"unshared {kind}s": sides[row] for row, kind in enumerate(KINDS)},
+        "1 / tokens": 1 / sides[_COUNT],
+        "weight": sides[_WEIGHT],
+        "unshared weight": sides[_UNSHARED],
+        "unshared share": sides[_UNSHARED] / sides[_WEIGHT],
+        "meaning lost": sides[_LOST],
+        "share of meaning lost": sides[_LOST] / sides[_WEIGHT],
+        "most lost by one token": sides[_MOST_LOST],
+    }
 
 
 @jit
@@ -67,42 +81,36 @@ def _align(
                 x, y = tokens[a + i], tokens[b + j]
                 if root[x] == root[y] and match[0, i] != _SHARED and match[1, j] != _SHARED:
                     match[0, i] = match[1, j] = _SHARED
-                    mutual[pair, 0] += weight[x]
-                    mutual[pair, 1] += 0.5
-                    mutual[pair, 2] += x != y
-                    mutual[pair, 3] += i == 0 and j == 0
-                    mutual[pair, 4] += i == count_a - 1 and j == count_b - 1
+                    mutual[_SHARED_WEIGHT, pair] += weight[x]
+                    mutual[_SHARED_COUNT, pair] += 1
+                    mutual[_INFLECTED, pair] += x != y
+                    mutual[_SAME_FIRST, pair] += i == 0 and j == 0
+                    mutual[_SAME_LAST, pair] += i == count_a - 1 and j == count_b - 1
 
         best = 0.0
         for i in range(count_a):
             for j in range(count_b):
                 if match[0, i] != _SHARED and match[1, j] != _SHARED:
                     x, y = tokens[a + i], tokens[b + j]
-                    cosine = max(dot(vectors, row[x], row[y]), 0.0)
+                    cosine = np.float32(0)
+                    for axis in range(vectors.shape[1]):
+                        cosine += vectors[row[x], axis] * vectors[row[y], axis]
+                    cosine = max(cosine, np.float32(0))
                     match[0, i], match[1, j] = max(match[0, i], cosine), max(match[1, j], cosine)
                     interest = weight[x] * weight[y] * (0.5 + cosine)
                     if interest > best:
                         focus[0, pair], focus[1, pair] = x, y
                         best = interest
-        mutual[pair, 5] = best > 0
 
         for side in range(2):
             first, count = (b, count_b) if side else (a, count_a)
-            total, own, lost, worst = 0.0, 0.0, 0.0, 0.0
+            sides[_COUNT, side, pair] = count
             for i in range(count):
                 x = tokens[first + i]
-                total += weight[x]
+                sides[_WEIGHT, side, pair] += weight[x]
                 if match[side, i] != _SHARED:
-                    sides[pair, side, kind[x]] += 1
-                    own += weight[x]
-                    lost += weight[x] * (1 - match[side, i])
-                    worst = max(worst, weight[x] * (1 - match[side, i]))
-            sides[pair, side, KINDS] = own
-            sides[pair, side, KINDS + 1] = own / total
-            sides[pair, side, KINDS + 2] = lost
-            sides[pair, side, KINDS + 3] = lost / total
-            sides[pair, side, KINDS + 4] = worst
-            sides[pair, side, KINDS + 5] = total
-            sides[pair, side, KINDS + 6] = 1 / count
-        mutual[pair, 6] = int(sides[pair, 0, NEGATION] + sides[pair, 1, NEGATION]) & 1
-        mutual[pair, 7] = min(sides[pair, 0, NUMBER], sides[pair, 1, NUMBER]) > 0
+                    lost = weight[x] * (1 - match[side, i])
+                    sides[kind[x], side, pair] += 1
+                    sides[_UNSHARED, side, pair] += weight[x]
+                    sides[_LOST, side, pair] += lost
+                    sides[_MOST_LOST, side, pair] = max(sides[_MOST_LOST, side, pair], lost)

@@ -2,36 +2,28 @@
 
 import numpy as np
 
-from sensedb_build.resources.word_vectors import cosines
-from sensedb_build.tables import Floats, Ints, Vectors
+from sensedb_build.annotate.overlaps import Features
+from sensedb_build.tables import Ints, Vectors
 
-_SAMPLE = 2048
-_DOUBT = 50  # Few terms say little of how alike unrelated terms are.
+EMBEDDED, COSINE = "both are embedded", "embedding cosine"
+LOWEST_COSINE = -0.2  # Below this, cosines differ only by noise.
+
+_SAMPLE = 2048  # terms
+_PRIOR_PAIRS = 50  # imagined, with a cosine of 0: few terms say little of their space
 
 
 class Embedded:
-    """Gives a flag and a cosine for the default encoder, and the same for other embeddings.
-
-    Two of the four columns are zero; all are when either term has no vector.
-    """
-
-    COLUMNS = 4
+    """Gives (cosine − c) / (1 − c), where c is the mean cosine of two terms; 0 without a vector."""
 
     def __init__(self, vectors: Vectors, default_encoder: bool) -> None:
         self._vectors = vectors
-        self._column = 0 if default_encoder else 2
         self._chance = 0.0 if default_encoder else _chance_cosine(vectors)
 
-    def __call__(self, terms: Ints) -> Floats:
+    def __call__(self, terms: Ints) -> Features:
         distinct, places = np.unique(terms, return_inverse=True)
-        vectors = np.ascontiguousarray(self._vectors[distinct], np.float32)
-        cosine = cosines(vectors, *places.astype(np.int32))
-        found = np.zeros((len(cosine), self.COLUMNS), np.float32)
-        found[:, self._column] = known = cosine != 0
-        found[:, self._column + 1] = known * np.clip(
-            (cosine - self._chance) / (1 - self._chance), -0.2, 1
-        )
-        return found
+        cosine = np.vecdot(*self._vectors[distinct][places])
+        scaled = np.clip((cosine - self._chance) / (1 - self._chance), LOWEST_COSINE, 1)
+        return {EMBEDDED: cosine != 0, COSINE: (cosine != 0) * scaled}
 
 
 def _chance_cosine(vectors: Vectors) -> float:
@@ -39,4 +31,4 @@ def _chance_cosine(vectors: Vectors) -> float:
     sample = vectors[:: len(vectors) // _SAMPLE + 1]
     count = int(sample.any(axis=1).sum())
     total = sample.sum(axis=0, dtype=np.float64)
-    return min(float(total @ total - count) / (count * (count - 1) + _DOUBT), 0.99)
+    return min(float(total @ total - count) / (count * (count - 1) + _PRIOR_PAIRS), 0.99)

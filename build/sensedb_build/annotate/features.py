@@ -1,106 +1,102 @@
-"""Everything that the rating models know of a pair of terms, as rows of numbers."""
+"""Everything that the rating model knows of a pair of terms, as named features."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
+from sensedb.vectors import MISSING, load_vectors, unit
 from sensedb_build.annotate.alignment import align
 from sensedb_build.annotate.embedded import Embedded
+from sensedb_build.annotate.known import known_views
 from sensedb_build.annotate.lexical import lexical_views
-from sensedb_build.annotate.overlaps import Overlaps
+from sensedb_build.annotate.overlaps import Features, Overlaps, compressed
 from sensedb_build.annotate.pivots import Pivots
-from sensedb_build.annotate.spelling import Spelling
+from sensedb_build.annotate.spelling import compare_spellings
 from sensedb_build.annotate.tokens import FUNCTION, WORD, importance
 from sensedb_build.annotate.vocabulary import gather_vocabulary
-from sensedb_build.resources.word_vectors import closest, cosines, load_word_vectors
+from sensedb_build.resources.background import load_background
+from sensedb_build.resources.known_senses import KnownSenses, load_known_senses
 from sensedb_build.tables import UNKNOWN, Bools, Evidence, Floats, Ints
 
-_ENDINGS = ("s", "ed", "ing")
-_ANTONYMS = 0  # the first of the lexicon's views
-
-
-class Features(NamedTuple):
-    """Reversing a pair keeps `mutual` and swaps `sides`."""
-
-    mutual: Floats  # (pairs, features)
-    sides: Floats  # (pairs, 2, features)
+FOCUS = "focus: "  # starts the name of a feature of the two words in which the terms differ most
 
 
 class Description(NamedTuple):
-    mutual: Floats
-    sides: Floats
-    words: Ints  # (pairs, 2) the focus, as rows of the shipped word vectors
+    features: Features
+    words: Ints  # (2, pairs) the focus, as rows of the word vectors
     antonymous: Bools  # whether the lexicon lists the two terms themselves as antonyms
 
 
 class Describer:
-    """Does the work for each term once, and then describes any pairs."""
+    """Does the work for each term once, and then describes any pairs.
 
-    def __init__(self, evidence: Evidence) -> None:
+    `senses` stand in for the shipped ones, in training and in tests.
+    """
+
+    def __init__(self, evidence: Evidence, senses: KnownSenses | None = None) -> None:
         self._vocabulary = vocabulary = gather_vocabulary(evidence)
         self.embedded = Embedded(evidence.vectors, evidence.default_encoder)
+        self._terms, self._texts = (np.array(t, object) for t in (evidence.terms, vocabulary.texts))
         self._words = words = importance(vocabulary.texts)
-        table = load_word_vectors()
-        rows = table.rows(vocabulary.texts)
-        self._vectors, self._rows = table.vectors, np.where(rows > 0, rows, rows[vocabulary.root])
-        antonyms = vocabulary.antonyms
-        self._antonyms = antonyms.indptr.astype(np.int32), self._rows[antonyms.indices]
+        rows = load_vectors().rows(vocabulary.texts)
+        self._rows = np.where(rows == MISSING, rows[vocabulary.root], rows)
+        distinct, self._places = np.unique(self._rows, return_inverse=True)
+        self._vectors = _smoothed(distinct)
 
-        mutual, directed, profile = lexical_views(vocabulary)
-        self._mutual_views = len(mutual)
-        back = [view.reversed() for view in directed.values()]
-        self._lexical = Overlaps([*mutual.values(), *directed.values(), *back])
+        lexical, lexical_profile = lexical_views(vocabulary)
+        known, known_profile = known_views(vocabulary, senses or load_known_senses())
+        self._overlaps = Overlaps(lexical | known)
         self._pivots = Pivots(vocabulary, evidence)
-        self._term_spelling, self._text_spelling = (
-            Spelling(evidence.terms),
-            Spelling(vocabulary.texts),
-        )
-        about = [words.zipf / 4, words.kind == WORD, words.kind == FUNCTION, self._rows > 0]
-        endings = self._text_spelling.ends_with(_ENDINGS)
-        self._profile = np.column_stack([profile, *about, endings]).astype(np.float32)
+        profile = {
+            "zipf": words.zipf,
+            "is a word": words.kind == WORD,
+            "is a function word": words.kind == FUNCTION,
+            "has a vector": self._rows != MISSING,
+            **lexical_profile,
+            **known_profile,
+        }
+        self._profile = {name: np.asarray(each, np.float32) for name, each in profile.items()}
 
     def __call__(self, terms: Ints, pos: Ints) -> Description:
         """Describe the (2, pairs) `terms`: their alignment, the two whole, and their focus."""
-        aligned = align(self._vocabulary, self._words, self._rows, self._vectors, terms)
+        focus, aligned = align(self._vocabulary, self._words, self._places, self._vectors, terms)
         texts = self._vocabulary.whole[terms]
-        whole = self._compare(texts, terms, self._term_spelling(*terms), pos)
+        whole = self._compare(texts, terms, self._terms[terms], pos)
         listed = (self._vocabulary.term[texts] == terms).all(axis=0) & (terms[0] != terms[1])
-        focus = Features(whole.mutual.copy(), whole.sides.copy())
-        differs = np.flatnonzero((aligned.focus[0] != UNKNOWN) & (aligned.focus != texts).any(0))
-        words = np.ascontiguousarray(aligned.focus[:, differs])
-        focus.mutual[differs], focus.sides[differs] = self._compare(
-            words, words + self._pivots.words_start, self._text_spelling(*words), pos[differs]
-        )
-        texts[:, differs] = words
-        return Description(
-            np.concatenate([self.embedded(terms), aligned.mutual, whole.mutual, focus.mutual], 1),
-            np.concatenate([aligned.sides, whole.sides, focus.sides], axis=2),
-            self._rows[texts.T],
-            listed & (whole.mutual[:, _ANTONYMS] > 0),
-        )
+        differs = np.flatnonzero((focus[0] != UNKNOWN) & (focus != texts).any(axis=0))
+        texts[:, differs] = words = np.ascontiguousarray(focus[:, differs])
+        sources = words + self._pivots.words_start
+        features = self.embedded(terms) | aligned | whole
+        for name, values in self._compare(words, sources, self._texts[words], pos[differs]).items():
+            features[FOCUS + name] = whole[name].copy()
+            features[FOCUS + name][..., differs] = values
+        return Description(features, self._rows[texts], listed & (whole["antonyms"] > 0))
 
     def _compare(
-        self, texts: Ints, sources: Ints, spelling: tuple[Floats, Floats], pos: Ints
+        self, texts: Ints, sources: Ints, spellings: NDArray[np.object_], pos: Ints
     ) -> Features:
-        lexical = _split(self._lexical(texts[0], texts[1], pos), self._mutual_views)
-        pivots = _split(self._pivots(sources[0], sources[1], pos), Pivots.MUTUAL)
-        rows = self._rows[texts]
-        cosine = cosines(self._vectors, *rows)
-        opposed = [closest(*self._antonyms, self._vectors, texts[i], rows[1 - i]) for i in (0, 1)]
-        mutual = [lexical.mutual, pivots.mutual, spelling[0], cosine[:, None]]
-        sides = [
-            *(lexical.sides, pivots.sides, spelling[1], np.stack(opposed, axis=1)[..., None]),
-            *(self._profile[texts.T], self._pivots.profile[sources.T]),
-        ]
-        return Features(np.concatenate(mutual, axis=1), np.concatenate(sides, axis=2))
+        return {
+            "cosine": np.vecdot(*self._vectors[self._places[texts]]),
+            **compressed(self._overlaps(texts, pos)),
+            **self._pivots(sources, pos),
+            **compare_spellings(spellings),
+            **{name: values[texts] for name, values in self._profile.items()},
+        }
 
 
-def _split(found: Floats, mutual: int) -> Features:
-    """Compress products and counts, and set each directed view beside its reverse."""
-    found[..., 0] = np.sqrt(np.clip(found[..., 0], 0, 2))
-    found[..., 1] /= found[..., 1] + 1
-    pairs, views, _ = found.shape
-    return Features(
-        found[:, :mutual].reshape(pairs, 2 * mutual),
-        found[:, mutual:].reshape(pairs, 2, views - mutual),
-    )
+def _smoothed(rows: Ints) -> Floats:
+    """Rows of the word vectors, each plus those of the word's paraphrases in the background.
+
+    A link between words with m and n links weighs 1 / sqrt((m + 1) (n + 1)). This is one round of
+    retrofitting (Faruqui et al. 2015): it brings synonyms closer than words of one topic.
+    """
+    table, background = load_vectors(), load_background()
+    ids = background.ids([table.words[row] for row in rows.tolist()], by_content=False)
+    links = background.links[ids]
+    linked, columns = np.unique(links.indices, return_inverse=True)
+    scale = (np.diff(background.links.indptr) + 1).astype(np.float32) ** -0.5
+    weights = csr_array((scale[links.indices], columns, links.indptr), (len(ids), len(linked)))
+    pull = weights @ table[table.rows(background.terms[term] for term in linked.tolist())]
+    return unit(table[rows] + (scale[ids] * (ids != UNKNOWN))[:, None] * pull)

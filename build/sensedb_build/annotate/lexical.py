@@ -7,14 +7,12 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from sensedb_build.annotate.overlaps import View, unit_rows, without_faint
+from sensedb_build.annotate.overlaps import Features, View, unit_rows, without_faint
 from sensedb_build.annotate.vocabulary import Vocabulary, few_rows, incidence
-from sensedb_build.resources.lexicon import FUNCTION_WORDS, OPEN_CLASSES, load_lexicon
-from sensedb_build.tables import UNKNOWN, Floats, Ints
+from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
+from sensedb_build.tables import Floats, Ints
 
 _ANCESTOR_DEPTH = 5
 _ANCESTOR_DECAY = 0.7
@@ -38,13 +36,8 @@ class Synsets(NamedTuple):
     rarity: Floats  # of an ancestor: 1 for a leaf, less the more descendants it has
 
 
-class Lexical(NamedTuple):
-    mutual: dict[str, View]  # the same either way round
-    directed: dict[str, View]
-    profile: Floats  # (texts, features)
-
-
-def lexical_views(vocabulary: Vocabulary) -> Lexical:
+def lexical_views(vocabulary: Vocabulary) -> tuple[dict[str, View], Features]:
+    """What to compare of two texts, and the (texts,) features of each alone."""
     synsets = _synsets()
     senses = _senses(vocabulary, synsets.pos)
     parents, similar = senses @ synsets.parents, senses @ synsets.similar
@@ -56,12 +49,10 @@ def lexical_views(vocabulary: Vocabulary) -> Lexical:
     itself = eye_array(len(vocabulary.texts), dtype=np.float32, format="csr")
     lemmas = vocabulary.lemmas
     family, relatives, opposed_relatives = _derivations(vocabulary)
-    compounds = _compounds(vocabulary)[vocabulary.root]
-    mutual = {
+    views = {
         "antonyms": View(vocabulary.antonyms, lemmas),
         "synonyms": View(senses, senses, synsets.pos),
         "similar": View(similar, senses, synsets.pos),
-        "similar to the same": View(similar, similar, synsets.pos),
         "siblings": View(siblings, siblings, synsets.pos),
         "lineage": View(lineage, lineage, synsets.pos),
         "opposite synsets": View(opposite, senses),
@@ -72,28 +63,23 @@ def lexical_views(vocabulary: Vocabulary) -> Lexical:
         "derived from antonyms": View(opposed_relatives, relatives),
         "same lemma": View(lemmas, lemmas),
         "same family": View(family, family),
-        "in one compound": View(compounds, compounds),
-    }
-    directed = {
-        "hypernym": View(parents, senses, synsets.pos),
-        "ancestor": View(without_faint(ancestors - senses, _FAINT / 2), senses, synsets.pos),
-        "near an antonym": View(opposite, similar),
+        "hypernym": View(parents, senses, synsets.pos, directed=True),
+        "ancestor": View(
+            without_faint(ancestors - senses, _FAINT / 2), senses, synsets.pos, directed=True
+        ),
+        "near an antonym": View(opposite, similar, directed=True),
     }
     by_pos = senses @ np.eye(len(OPEN_CLASSES), dtype=np.float32)[synsets.pos]
     total = by_pos.sum(axis=1) + 1e-6
     names = load_lexicon().names
-    profile = np.column_stack(
-        [
-            by_pos / total[:, None],
-            np.log1p(np.diff(senses.indptr)) / 2,
-            senses @ synsets.rarity / total,
-            ancestors.sum(axis=1) / total / 3,
-            np.diff(vocabulary.antonyms.indptr) > 0,
-            vocabulary.root != np.arange(len(total)),
-            [text in names for text in vocabulary.texts],
-        ]
-    )
-    return Lexical(mutual, directed, profile.astype(np.float32))
+    return views, {
+        **{f"share as {pos}": by_pos[:, n] / total for n, pos in enumerate(OPEN_CLASSES)},
+        "log synsets": np.log1p(np.diff(senses.indptr)),
+        "specificity": senses @ synsets.rarity / total,
+        "has an antonym": np.diff(vocabulary.antonyms.indptr) > 0,
+        "is inflected": vocabulary.root != np.arange(len(total)),
+        "is a name": np.array([text in names for text in vocabulary.texts]),
+    }
 
 
 @cache
@@ -159,7 +145,7 @@ def _derivations(vocabulary: Vocabulary) -> tuple[csr_array, csr_array, csr_arra
         for word in lexicon.derivations(text):
             rows.append(row)
             columns.append(index.setdefault(word, len(index)))
-    antonyms = antonym_matrix(index)
+    antonyms = _antonym_matrix(index)
     shape = len(vocabulary.texts), len(index)
     cells = np.array([rows, columns], np.int32)
     relatives = csr_array((np.ones(len(rows), np.float32), tuple(cells)), shape)
@@ -168,7 +154,7 @@ def _derivations(vocabulary: Vocabulary) -> tuple[csr_array, csr_array, csr_arra
     return family.sign(), relatives.sign(), (relatives @ antonyms).sign()
 
 
-def antonym_matrix(index: Mapping[str, int]) -> csr_array:
+def _antonym_matrix(index: Mapping[str, int]) -> csr_array:
     """1 between any two of the numbered texts that the lexicon lists as antonyms."""
     antonyms = load_lexicon().antonyms
     rows = {
@@ -177,19 +163,6 @@ def antonym_matrix(index: Mapping[str, int]) -> csr_array:
         if (found := antonyms(text))
     }
     return few_rows(rows, (len(index), len(index)))
-
-
-def _compounds(vocabulary: Vocabulary) -> csr_array:
-    """The set phrases that hold each text: `health` and `care` go together, but differ."""
-    phrases = pc.split_pattern(pa.array(list(load_lexicon().all_lemmas())), " ")
-    phrases = phrases.filter(pc.greater(pc.list_value_length(phrases), 1))
-    words = pa.array(
-        [None if text in FUNCTION_WORDS else text for text in vocabulary.texts], pa.string()
-    )
-    text = pc.index_in(phrases.flatten(), words).fill_null(UNKNOWN).to_numpy()
-    phrase = pc.list_parent_indices(phrases).to_numpy()
-    cells = text[text != UNKNOWN], phrase[text != UNKNOWN].astype(np.int32)
-    return csr_array((np.ones(len(cells[0]), np.float32), cells), (len(words), len(phrases))).sign()
 
 
 def _affixed(vocabulary: Vocabulary, prefixes: dict[str, str], *, lacking: bool) -> csr_array:

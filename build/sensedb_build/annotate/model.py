@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from sensedb import labels
 from sensedb.network import Network
+from sensedb.vectors import load_vectors
 from sensedb_build.annotate.features import Description
-from sensedb_build.resources.word_vectors import MODELS, load_word_vectors
+from sensedb_build.annotate.overlaps import Features
 from sensedb_build.tables import Floats, Ints
 
-NETWORK_FILE, AXES_FILE = MODELS / "rating_network.npz", MODELS / "rating_axes.npz"
+RATING_FILE = Path(__file__).parents[1] / "data" / "rating_network.npz"
 LOWEST_SCORE, HIGHEST_SCORE = 1, 5
 
 CONVERSE = np.arange(len(labels.RELATIONS))
@@ -39,9 +41,15 @@ class Ratings(NamedTuple):
 
 @dataclass(frozen=True)
 class RatingModel:
-    """`axes` places each focus word in a small space, which lets `network` learn word classes."""
+    """`axes` reduces each focus word's vector to a few numbers, for `network` to learn its class.
 
-    axes: Network
+    The network's inputs are first those that reversing a pair leaves alone: the sum and the product
+    of the reduced vectors, and the features, those of the two sides summed. Then come those that it
+    negates: the differences of the sides' features, and of the reduced vectors.
+    """
+
+    features: list[str]
+    axes: Floats  # (the word vectors' dimensions, fewer)
     network: Network
 
     def __call__(self, description: Description, backwards: Ints, pair: Ints) -> Ratings:
@@ -56,18 +64,18 @@ class RatingModel:
         )
 
     @cached_property
-    def _places(self) -> Floats:
-        return self.axes(load_word_vectors().vectors)
-
-    @cached_property
     def _weights(self) -> list[Floats]:
-        steps = (np.rint(weight * _WEIGHT_STEPS) for weight in self.network.weights)
+        steps = (np.rint(weight * _WEIGHT_STEPS) for weight in (self.axes, *self.network.weights))
         return [(weight / (_WEIGHT_STEPS * _VALUE_STEPS)).astype(np.float32) for weight in steps]
 
     def _outputs(self, description: Description) -> Floats:
         """The mean of what the network makes of each pair, and of its reverse."""
-        even, odd = network_inputs(description, self._places[description.words])
-        (first, *weights), (first_bias, *biases) = self._weights, self.network.biases
+        (axes, first, *weights), (first_bias, *biases) = self._weights, self.network.biases
+        rows, places = np.unique(description.words, return_inverse=True)
+        here, there = _exact_product(scaled_vectors(rows), axes)[places]
+        sums, differences = sums_and_differences(description.features, self.features)
+        even = np.concatenate([(here + there).T, (here * there).T, sums]).T
+        odd = np.concatenate([differences, (here - there).T]).T
         # Both directions share the costly first layer.
         middle = _exact_product(even, first[: even.shape[1]]) + first_bias
         shift = _exact_product(odd, first[even.shape[1] :])
@@ -79,22 +87,31 @@ class RatingModel:
         return mean
 
     def save(self) -> None:
-        self.axes.save(AXES_FILE)
-        self.network.save(NETWORK_FILE)
+        layers = zip(self.network.weights, self.network.biases, strict=True)
+        arrays = [array.astype(np.float16) for array in (self.axes, *sum(layers, ()))]
+        np.savez_compressed(RATING_FILE, np.array(self.features), *arrays)
         load_rating_model.cache_clear()
 
 
 @cache
 def load_rating_model() -> RatingModel:
-    return RatingModel(Network.load(AXES_FILE), Network.load(NETWORK_FILE))
+    with np.load(RATING_FILE) as file:
+        features, *arrays = file.values()
+    axes, *layers = (array.astype(np.float32) for array in arrays)
+    return RatingModel(features.tolist(), axes, Network(tuple(layers[::2]), tuple(layers[1::2])))
 
 
-def network_inputs(description: Description, places: Floats) -> tuple[Floats, Floats]:
-    """The inputs that reversing a pair leaves alone, and those that it negates."""
-    left, right = description.sides[:, 0], description.sides[:, 1]
-    here, there = places[:, 0], places[:, 1]
-    even = np.concatenate([description.mutual, left + right, here + there, here * there], axis=1)
-    return even, np.concatenate([left - right, here - there], axis=1)
+def scaled_vectors(rows: Ints) -> Floats:
+    """Rows of the word vectors, with a variance of 1 in each dimension."""
+    vectors = load_vectors()[rows]
+    return vectors * np.float32(vectors.shape[-1] ** 0.5)
+
+
+def sums_and_differences(features: Features, names: list[str]) -> tuple[Floats, Floats]:
+    """(names, pairs) sums of the sides, or else the pair's value; and the sides' differences."""
+    values = [features[name].astype(np.float32, copy=False) for name in names]
+    sums = np.array([value if value.ndim == 1 else value[0] + value[1] for value in values])
+    return sums, np.array([value[0] - value[1] for value in values if value.ndim == 2])
 
 
 def _exact_product(values: Floats, weights: Floats) -> Floats:

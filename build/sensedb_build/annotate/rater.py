@@ -8,6 +8,7 @@ from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
 from sensedb_build.annotate.embedded import Embedded
 from sensedb_build.annotate.features import Describer
 from sensedb_build.annotate.model import RatingModel, Ratings, load_rating_model
+from sensedb_build.resources.known_senses import KnownSenses
 from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import UNKNOWN, Evidence, Ints
 
@@ -17,8 +18,8 @@ BLOCK = 4096  # pairs
 class Rater:
     """Set it up once for a set of terms: that is the slow part."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._describe = Describer(evidence)
+    def __init__(self, evidence: Evidence, senses: KnownSenses | None = None) -> None:
+        self._describe = Describer(evidence, senses)
         self._term_count = len(evidence.terms)
 
     def use_vectors(self, evidence: Evidence) -> None:

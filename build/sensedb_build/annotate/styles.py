@@ -1,25 +1,29 @@
 """How formal and how complex each term is, from its own text: no embeddings are needed."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 from scipy.special import expit
 
 from sensedb.network import Network
-from sensedb_build.annotate.spelling import Spelling
+from sensedb.vectors import MISSING, load_vectors
 from sensedb_build.annotate.tokens import KINDS, MARK, importance, tokenize
 from sensedb_build.resources.lexicon import load_lexicon
-from sensedb_build.resources.word_vectors import MODELS, load_word_vectors
 from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import Evidence, Floats, Ints
 
-STYLE_FILE = MODELS / "style.npz"
+STYLE_FILE = Path(__file__).parents[1] / "data" / "style.npz"
+FORMALITY, COMPLEXITY = range(2)  # the network's outputs
 
 _BLOCK = 8192
-_LETTERS = 16  # of a word's end; few words are longer
+_LONGEST = 32  # letters; a longer word is no harder
 _ENDINGS = "s ed ing ly y er e ion al ive ity ent ous ate ic ce t a o"
-_FEATURE_MAXIMA = 3  # The first features of a word are also taken at their highest in a phrase.
+_MOST_OF_A_FEATURE = 9  # in the sum over a phrase's words
+_PEAKING = 3  # The first features of a word are also taken at their highest in a phrase.
 
 
 def style(evidence: Evidence) -> tuple[Floats, Floats]:
@@ -38,31 +42,27 @@ class StyleFeatures:
         self._tokens = tokenize(terms)
         words = self._tokens.words
         kind, zipf, self._weight = importance(words)
-        table, lexicon = load_word_vectors(), load_lexicon()
-        self._vectors, self._rows = table.vectors, table.rows(words)
+        table, lexicon = load_vectors(), load_lexicon()
         lemmas = list(words)
-        for word in np.flatnonzero(self._rows == 0).tolist():
+        for word in np.flatnonzero(table.rows(words) == MISSING).tolist():
             lemmas[word] = next((lemma for lemma, _ in lexicon.lemmas(words[word])), words[word])
         self._rows = table.rows(lemmas)
 
-        spelling = Spelling(words)
-        letters = spelling.last_letters(_LETTERS)
-        vowels = np.isin(letters, list(b"aeiouy"))
-        spoken = kind != MARK
-        columns = [
-            spoken * (7 - zipf) / 3,
-            np.minimum(spelling.lengths, 2 * _LETTERS) / 6,
-            (vowels[:, 0] + (vowels[:, 1:] & ~vowels[:, :-1]).sum(axis=1)) / 2,  # about syllables
-            spoken * (7 - importance(lemmas).zipf) / 3,
-            np.log1p([len(lexicon.synsets(lemma)) for lemma in lemmas]) / 2,
-            [lemma in lexicon.names for lemma in lemmas],
-            [lemma in lexicon for lemma in lemmas],
-            ["'" in word for word in words],
-            self._rows > 0,
-            *(kind == each for each in range(KINDS)),
-            spelling.ends_with(_ENDINGS.split()),
-        ]
-        self._words = np.column_stack(columns).astype(np.float32)
+        spelled, spoken = pa.array(words, pa.string()), kind != MARK
+        features = {
+            "rarity": spoken * (7 - zipf),
+            "letters": np.minimum(pc.utf8_length(spelled), _LONGEST) / 2,
+            "syllables": pc.count_substring_regex(spelled, "[aeiouy]+"),
+            "rarity of the lemma": spoken * (7 - importance(lemmas).zipf),
+            "log synsets": np.log1p([len(lexicon.synsets(lemma)) for lemma in lemmas]),
+            "is a name": [lemma in lexicon.names for lemma in lemmas],
+            "is in the lexicon": [lemma in lexicon for lemma in lemmas],
+            "has an apostrophe": pc.match_substring(spelled, "'"),
+            "has a vector": self._rows != MISSING,
+            **{f"is a {name}": kind == each for each, name in enumerate(KINDS)},
+            **{f"ends in {end}": pc.ends_with(spelled, end) for end in _ENDINGS.split()},
+        }
+        self._words = np.column_stack(list(features.values())).astype(np.float32)
 
     def __call__(self, start: int, stop: int) -> Floats:
         """The features of a run of terms."""
@@ -70,6 +70,7 @@ class StyleFeatures:
         ids, starts = self._tokens.ids[starts[0] : starts[-1]], starts - starts[0]
         counts, weight = np.diff(starts), self._weight[ids]
         shares = weight / np.repeat(np.add.reduceat(weight, starts[:-1]), counts)
+        rows, places = np.unique(self._rows[ids], return_inverse=True)
 
         def pool(weights: Floats, columns: Ints, table: Floats) -> Floats:
             return np.asarray(
@@ -79,9 +80,9 @@ class StyleFeatures:
         return np.concatenate(
             [
                 pool(shares, ids, self._words),
-                np.sqrt(pool(np.ones_like(shares), ids, self._words).clip(0, 9)),
-                np.maximum.reduceat(self._words[ids, :_FEATURE_MAXIMA], starts[:-1]),
-                4 * pool(shares, self._rows[ids], self._vectors),
+                np.sqrt(pool(np.ones_like(shares), ids, self._words).clip(0, _MOST_OF_A_FEATURE)),
+                np.maximum.reduceat(self._words[ids, :_PEAKING], starts[:-1]),
+                pool(shares, places, load_vectors()[rows]),
             ],
             axis=1,
         )

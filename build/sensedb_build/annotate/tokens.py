@@ -12,8 +12,8 @@ from wordfreq import get_frequency_dict
 from sensedb_build.resources.lexicon import FUNCTION_WORDS
 from sensedb_build.tables import Floats, Ints
 
-KINDS = 5
-WORD, MARK, NUMBER, NEGATION, FUNCTION = range(KINDS)
+KINDS = ("word", "mark", "number", "negation", "function word")
+WORD, MARK, NUMBER, NEGATION, FUNCTION = range(len(KINDS))
 _NEGATIONS = "not n't no never non without nor neither none nobody nothing nowhere cannot hardly"
 NEGATIONS = frozenset(_NEGATIONS.split())
 

@@ -11,11 +11,11 @@ from sensedb.cli.output import bold, print_json, print_table
 from sensedb_build.cli.rate import Embeddings
 
 _TITLES = {
-    "score": "Spearman's rho on ppdb-sample, cross-validated by phrase",
+    "score": "Spearman's rho on ppdb-sample, which sensedb learned from; the ridge's is held out",
     "ranking": "Ranking on wiki-sample, never trained on; @3 is a rating of 3 or more, p@5 a depth",
-    "entailment": "Entailment F1, cross-validated by phrase",
+    "entailment": "Entailment F1, on pairs that sensedb learned from",
     "calibration": "Each relation's mean probability, its share of the labels, and the binned gap",
-    "style": "Pairwise accuracy of style, cross-validated by phrase",
+    "style": "Pairwise accuracy of style; sensedb learned the ratings of many of these phrases",
     "mvlsa": "SimLex-999: MVLSA, then each view alone",
 }
 
@@ -39,7 +39,9 @@ def ratings(
             help="Evaluate only this; pairs is the score and entailment. May be repeated."
         ),
     ] = None,
-    folds: Annotated[int, typer.Option(min=2, max=20, help="Folds of cross-validation.")] = 5,
+    folds: Annotated[
+        int, typer.Option(min=2, max=20, help="Folds of cross-validation for the ridge baseline.")
+    ] = 5,
     embeddings: Embeddings = None,
     alignments: Annotated[
         list[str] | None,
@@ -49,7 +51,8 @@ def ratings(
 ) -> None:
     """Score the predicted annotations against people's judgements, beside baselines.
 
-    The models are trained afresh for each fold, which takes a few minutes.
+    This tests the shipped models, which learned from most of the public data. For held-out
+    figures, give it other judgements in the same layout, or see docs/quality.md.
 
     Example: sensedb eval ratings data --only style
     """
@@ -61,7 +64,7 @@ def ratings(
     folder = data.resolve().parent if (data / "ppdb-sample.tsv").exists() else data
     evaluations = {
         Part.PAIRS: lambda: evaluate_pairs(folder, embeddings, folds),
-        Part.STYLE: lambda: evaluate_style(folder, folds),
+        Part.STYLE: lambda: evaluate_style(folder),
         Part.MVLSA: lambda: evaluate_mvlsa(folder, embeddings, alignments or ()),
     }
     tables: dict[str, object] = {}

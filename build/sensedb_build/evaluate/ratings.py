@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,16 +10,14 @@ from sklearn.linear_model import RidgeCV
 from sensedb.labels import INDEPENDENT, RELATIONS
 from sensedb_build.annotate import Rater, Ratings
 from sensedb_build.annotate.features import Describer
-from sensedb_build.annotate.model import RatingModel
+from sensedb_build.annotate.model import RatingModel, load_rating_model, sums_and_differences
 from sensedb_build.annotate.rater import number_terms
 from sensedb_build.evaluate import ratings_metrics as metrics
 from sensedb_build.evaluate.ratings_data import Judged, read_entailments, read_ratings
 from sensedb_build.evaluate.ratings_metrics import Table, fold_of
 from sensedb_build.resources.evidence import gather_evidence
-from sensedb_build.run.workers import in_threads
 from sensedb_build.sources import embed
 from sensedb_build.tables import UNKNOWN, Floats, Ints
-from training.ratings import fit, gather_examples
 
 OURS, NO_VECTORS = "sensedb", "sensedb, no embeddings"
 
@@ -36,7 +33,7 @@ class Sample:
         bare = replace(self.evidence, vectors=np.zeros((len(terms), 1), np.float32))
         self.raters = {OURS: Rater(self.evidence), NO_VECTORS: Rater(bare)}
 
-    def held_out(self, models: Sequence[RatingModel]) -> dict[str, Ratings]:
+    def by_fold(self, models: Sequence[RatingModel]) -> dict[str, Ratings]:
         """Rate each pair with the model of its fold."""
         folds = fold_of(self.phrases, len(models))
         rows = [np.flatnonzero(folds == fold) for fold in range(len(models))]
@@ -64,24 +61,29 @@ class Sample:
 
     def features(self) -> Floats:
         pos = np.full(len(self.values), UNKNOWN, np.int8)
-        mutual, sides, *_ = Describer(self.evidence)(self.ids, pos)
-        return np.concatenate([mutual, sides[:, 0], sides[:, 1]], axis=1)
+        features = Describer(self.evidence)(self.ids, pos).features
+        return np.concatenate(sums_and_differences(features, list(features))).T
 
 
-def evaluate_pairs(data: Path, embeddings: Path | None, folds: int) -> dict[str, Table]:
-    """Cross-validate the score and the relation, and test the shipped model on `wiki-sample`."""
+def evaluate_pairs(
+    data: Path, embeddings: Path | None, folds: int, models: Sequence[RatingModel] = ()
+) -> dict[str, Table]:
+    """Test the shipped model. `folds` are those of the ridge regression beside it.
+
+    With a model for each fold, those are tested instead, except on `wiki-sample`.
+    """
     judged = read_ratings(data, "ppdb"), read_ratings(data, "wiki"), read_entailments(data)
     ppdb, wiki, entailment = (Sample(pairs, embeddings) for pairs in judged)
-    models = _fold_models(data, folds)
+    models = models or [load_rating_model()]
 
     ridge_scores, ridge_wiki = _ridge(ppdb, wiki, folds)
-    scores = {name: ratings.score for name, ratings in ppdb.held_out(models).items()}
+    scores = {name: ratings.score for name, ratings in ppdb.by_fold(models).items()}
     scores |= {"ridge regression": ridge_scores} | ppdb.baselines()
     ranked = {name: rater.rate(*wiki.ids).score for name, rater in wiki.raters.items()}
     ranked |= {"ridge regression": ridge_wiki} | wiki.baselines()
 
     labelled = entailment.values.astype(np.int8)
-    related = entailment.held_out(models)
+    related = entailment.by_fold(models)
     relations = {name: ratings.relation for name, ratings in related.items()}
     relations["always independent"] = np.full_like(labelled, INDEPENDENT)
     return {
@@ -99,19 +101,6 @@ def evaluate_pairs(data: Path, embeddings: Path | None, folds: int) -> dict[str,
         },
         "calibration": _calibration(related[OURS].probabilities, labelled),
     }
-
-
-def _fold_models(data: Path, folds: int) -> list[RatingModel]:
-    examples = gather_examples(data)
-    rows = (rows_without_fold(examples.pairs, fold, folds) for fold in range(folds))
-    return list(in_threads(partial(fit, examples), rows))
-
-
-def rows_without_fold(pairs: Sequence[tuple[str, str]], fold: int, folds: int) -> Ints:
-    """Leave out the fold's phrases, and their pairs turned round."""
-    in_fold = fold_of([phrase for phrase, _ in pairs], folds) == fold
-    tested = {pairs[row] for row in np.flatnonzero(in_fold).tolist()}
-    return np.flatnonzero([pair not in tested and pair[::-1] not in tested for pair in pairs])
 
 
 def _ridge(ppdb: Sample, wiki: Sample, folds: int) -> tuple[Floats, Floats]:

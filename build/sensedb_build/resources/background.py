@@ -43,7 +43,7 @@ class Background:
         return self.translations.terms
 
     @cached_property
-    def _ids(self) -> dict[str, int]:
+    def id_of(self) -> dict[str, int]:
         return {text: index for index, text in enumerate(self.terms)}
 
     @cached_property
@@ -56,7 +56,7 @@ class Background:
         return lru_cache(_CACHED_WORDS)(self._best_known_lemma)
 
     def __contains__(self, text: str) -> bool:
-        return text in self._ids
+        return text in self.id_of
 
     def content_lemmas(self, text: str) -> list[str]:
         return _content(map(self._lemma, text.split()))
@@ -68,9 +68,9 @@ class Background:
         for index, text in enumerate(terms):
             if " " not in text:
                 text = lemma(text)
-            elif by_content and text not in self._ids:
+            elif by_content and text not in self.id_of:
                 text = self._core([lemma(word) for word in text.split()])
-            ids[index] = self._ids.get(text, UNKNOWN)
+            ids[index] = self.id_of.get(text, UNKNOWN)
         return ids
 
     def _best_known_lemma(self, word: str) -> str:
@@ -81,9 +81,9 @@ class Background:
 
     def _core(self, lemmas: list[str]) -> str:
         content = _content(lemmas)
-        if (whole := " ".join(lemmas)) in self._ids or not content:
+        if (whole := " ".join(lemmas)) in self.id_of or not content:
             return whole
-        if (trimmed := " ".join(lemmas[lemmas.index(content[0]) :])) in self._ids:
+        if (trimmed := " ".join(lemmas[lemmas.index(content[0]) :])) in self.id_of:
             return trimmed
         return " ".join(content)
 
