@@ -19,16 +19,17 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Open a file in a fresh profile. The test fails if the page errs or loads anything else."""
+    """Open a file in a new tab. The test fails if the page errs or loads anything else."""
     contexts, problems = [], []
 
-    def visit(path, query="", **options):
-        url = path.as_uri() + query
-        contexts.append(browser.new_context(**options))
+    def visit(path, same_profile=False, **options):
+        url = path.as_uri()
+        if not same_profile:
+            contexts.append(browser.new_context(**options))
         tab = contexts[-1].new_page()
 
         def on_request(request):
-            if request.method == "GET" and request.url != url:
+            if request.url != url:
                 problems.append(request.url)
 
         tab.on("request", on_request)

@@ -1,5 +1,5 @@
-import csv
 import json
+from random import Random
 
 import pytest
 
@@ -45,10 +45,33 @@ def test_a_word_of_two_meanings_does_not_fuse_its_new_senses():
     assert settled.senses == [["a", "b", "c"], ["c", "d", "e"], ["f"]]
 
 
-def test_new_senses_rest_on_agreed_pairs():
+def test_new_senses_hold_the_words_that_people_agree_on():
     answers = [sorting("a b c", "d"), sorting("b a", "c d"), sorting("a b d", bin="c")]
     settled = settle(target("a b c d"), answers, 0.6)
-    assert (settled.senses, settled.waiting) == ([["a", "b"]], ["c", "d"])
+    assert (settled.senses, settled.waiting) == ([["a", "b"], ["d"]], ["c"])
+
+
+def test_a_sense_stays_whole_when_each_person_omits_another_word():
+    answers = [sorting(" ".join(set("abcd") - {omitted}), bin=omitted) for omitted in "bcd"]
+    assert settle(target("a b c d"), answers, 0.6).senses == [["a", "b", "c", "d"]]
+
+
+@pytest.mark.parametrize("dissenters", [0, 2])
+def test_an_answer_that_enough_people_share_comes_back_unchanged(dissenters):
+    chance, words = Random(0), "abcdef"
+
+    def some_senses():
+        return [sorted(chance.sample(words, chance.randint(1, 5))) for _ in range(4)]
+
+    def as_answer(senses):
+        shuffled = chance.sample(senses, len(senses))
+        return sorting(*map(" ".join, shuffled), bin=" ".join(set(words).difference(*senses)))
+
+    for _ in range(300):
+        shared = some_senses()
+        answers = [*map(as_answer, 3 * [shared] + [some_senses() for _ in range(dissenters)])]
+        settled = settle(target(" ".join(words)), answers, 0.6)
+        assert (settled.senses, settled.waiting) == (sorted(shared), [])
 
 
 def test_agreed_merges_join_known_senses_and_their_votes():
@@ -72,8 +95,8 @@ def first(tmp_path):
     return tmp_path / "round1"
 
 
-def answer(folder, person, careless=False):
-    """Save the answers of someone who knows `MEANINGS` or, if careless, lumps all together."""
+def answer(folder, person, careless=False, meanings=MEANINGS):
+    """Save the answers of someone who knows `meanings` or, if careless, lumps all together."""
     current = read_round(folder)
     (asked,) = current.targets
     senses = [
@@ -81,7 +104,7 @@ def answer(folder, person, careless=False):
             "known": [n for n, known in enumerate(asked.senses) if known[0] in meaning],
             "words": [word for word in asked.shown if word in meaning],
         }
-        for meaning in ([[*CANDIDATES, asked.check]] if careless else MEANINGS)
+        for meaning in ([[*CANDIDATES, asked.check]] if careless else meanings)
     ]
     binned = [word for word in asked.shown if not any(word in s["words"] for s in senses)]
     sortings = [{"target": "bug.n", "senses": senses, "bin": binned}]
@@ -100,11 +123,26 @@ def test_rounds_recover_the_senses_and_leave_out_the_careless(first):
     for _ in range(2):
         careless = [answer(folder, name, careless=True) for name in "cde"]
         outcome, folder = merge(folder, answer(folder, "a"), answer(folder, "b"), *careless)
-        assert "missing the check: c, d, e" in outcome.err
+        assert [line[0] for line in outcome.err.splitlines() if "left out" in line] == [*"cde"]
     gold = [line.split()[2:] for line in (folder / "senses.gold").read_text().splitlines()]
     assert sorted(gold) == sorted(MEANINGS)
     assert read_round(folder).targets[0].binned == WRONG
     assert not (folder / "page.html").exists()
+
+
+def test_people_who_bin_nearly_everything_are_left_out(first):
+    lazy = answer(first, "c", meanings=[]), answer(first, "d", meanings=[["fly"]])
+    outcome, following = merge(first, answer(first, "a"), answer(first, "b"), *lazy)
+    assert "d: binned 1 of 1 planted words, kept 1 of 7 words that others kept; left" in outcome.err
+    assert read_round(following).targets[0].senses == [MEANINGS[1][:3], MEANINGS[0]]
+
+
+@pytest.mark.parametrize("kept", [[], [["fly", "gnat"]]])
+def test_binning_everything_counts_if_others_keep_little(first, kept):
+    strict = answer(first, "a", meanings=[]), answer(first, "b", meanings=[])
+    outcome, following = merge(first, *strict, answer(first, "c", meanings=kept))
+    assert "left out" not in outcome.err
+    assert read_round(following).targets[0].binned == CANDIDATES[:9]
 
 
 def test_a_round_shows_ten_words_and_hides_which_is_the_check(first):
@@ -136,18 +174,6 @@ def test_start_refuses(tmp_path, sets, senses, message):
     options = "--senses", tmp_path / "senses", "-o", tmp_path / "round"
     assert message in run_cli("label", "start", tmp_path / "sets", *options).err
     assert not (tmp_path / "round").exists()
-
-
-@pytest.mark.parametrize("delimiter", ",;")
-def test_mechanical_turk_results_count_but_for_the_rejected(first, tmp_path, delimiter):
-    text = answer(first, "anyone").read_text()
-    with (tmp_path / "batch.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter)
-        writer.writerow(["HITId", "Title", "WorkerId", "AssignmentStatus", "Answer.answers"])
-        for worker, status in ("A1", "Approved"), ("A2", "Submitted"), ("A3", "Rejected"):
-            writer.writerow(["H1", "Sort words, by sense", worker, status, text])
-    outcome, _ = merge(first, tmp_path / "batch.csv")
-    assert "Answers from: a1, a2\n" in outcome.err
 
 
 def test_one_person_counts_once(first):

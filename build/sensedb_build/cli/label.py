@@ -41,7 +41,7 @@ def start(
 def merge(
     folder: Annotated[Path, typer.Argument(help="The round that was answered.")],
     answers: Annotated[
-        list[Path], typer.Argument(help="Files saved by the page, or Mechanical Turk's .csv.")
+        list[Path], typer.Argument(help="The files that the page saved.")
     ],
     output: Folder,
     agreement: Annotated[float, typer.Option(help="The share of people who must agree.")] = 0.6,
@@ -54,17 +54,20 @@ def merge(
     Example: sensedb label merge round1 answers/*.json -o round2
     """
     from sensedb_build.label.answers import read_answers
+    from sensedb_build.label.attention import check_people
     from sensedb_build.label.consensus import merge_round
     from sensedb_build.label.folder import read_round
 
     answered = read_round(folder)
-    outcome = merge_round(answered, read_answers(answers, answered), agreement, min_people)
-    warn(f"Answers from: {', '.join(outcome.people)}")
-    if outcome.left_out:
-        warn(f"Left out for mostly missing the check: {', '.join(outcome.left_out)}")
-    if outcome.short_of_answers:
-        warn(f"Too few answers, so asked again: {', '.join(outcome.short_of_answers)}")
-    _publish(outcome.next_round, output)
+    by_person = read_answers(answers, answered, warn)
+    for person, checks in check_people(answered, by_person).items():
+        warn(f"{person}: {checks}; {'counted' if checks.passed else 'left out'}")
+        if not checks.passed:
+            del by_person[person]
+    following, repeated = merge_round(answered, by_person, agreement, min_people)
+    if repeated:
+        warn(f"Too few answers, so asked again: {', '.join(repeated)}")
+    _publish(following, output)
 
 
 def _publish(current: "Round", folder: Path) -> None:

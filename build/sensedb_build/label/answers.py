@@ -1,14 +1,12 @@
 """Read what people hand in, and check it against the round that they were given."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from sensedb_build.label.rounds import Round, Target
-from sensedb_build.sources import line_error, read_lines, read_rows
-
-_TURK_COLUMNS = ("WorkerId", "AssignmentStatus", "Answer.answers")
+from sensedb_build.sources import line_error, read_lines
 
 
 class SortedSense(BaseModel):
@@ -49,13 +47,15 @@ class _Submission(BaseModel):
 Answers = dict[str, dict[str, Sorting]]  # by person, then by target
 
 
-def read_answers(paths: Iterable[Path], answered: Round) -> Answers:
-    """Each person's sortings. One that was handed in twice counts once."""
+def read_answers(paths: Iterable[Path], answered: Round, warn: Callable[[str], None]) -> Answers:
+    """Each person's sortings. Answers under one name are one person's, and `warn` is told so."""
     targets = {target.name: target for target in answered.open_targets}
     fingerprint = answered.id
     answers: Answers = {}
+    first_path: dict[str, Path] = {}
     for path in paths:
-        for number, submission in _submissions(path):
+        for number, text in read_lines(path):
+            submission = _parse(text, path, number)
             if submission.round != fingerprint:
                 raise line_error(path, number, "these answers are to another round's page")
             person = " ".join(submission.person.casefold().split())
@@ -70,17 +70,13 @@ def read_answers(paths: Iterable[Path], answered: Round) -> Answers:
                         f"{person!r} sorted {name!r} differently in earlier answers; leave one "
                         "file out or, if they are two people, change `person` in one",
                     )
+            if person in first_path:
+                warn(
+                    f"{first_path[person]} and {path} are both from {person!r}, who counts once. "
+                    "If they are two people, change `person` in one."
+                )
+            first_path.setdefault(person, path)
     return answers
-
-
-def _submissions(path: Path) -> Iterator[tuple[int, _Submission]]:
-    if path.suffix.lower() == ".csv":
-        for number, (worker, status, text) in read_rows(path, _TURK_COLUMNS):
-            if status.lower() != "rejected":
-                yield number, _parse(text, path, number).model_copy(update={"person": worker})
-    else:
-        for number, text in read_lines(path):
-            yield number, _parse(text, path, number)
 
 
 def _parse(text: str, path: Path, number: int) -> _Submission:

@@ -1,13 +1,9 @@
 """Turn several people's sortings into senses."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import TypeVar
-
-import networkx as nx
 
 from sensedb.errors import UsageError
 from sensedb_build.label.answers import Answers, Sorting
@@ -15,79 +11,55 @@ from sensedb_build.label.rounds import Round, Target, plan_round
 
 MAX_DISAGREEMENTS = 3
 
-Vote = TypeVar("Vote", bound=Hashable)
+Vote = TypeVar("Vote")
+Words = frozenset[str]
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """The round that follows, and whose answers it does not rest on."""
-
-    next_round: Round
-    people: list[str]
-    left_out: list[str]
-    short_of_answers: list[str]  # targets, which are asked again as they were
-
-
-def merge_round(current: Round, answers: Answers, agreement: float, min_people: int) -> Outcome:
-    """Settle each target that at least `min_people` attentive people sorted."""
+def merge_round(
+    current: Round, answers: Answers, agreement: float, min_people: int
+) -> tuple[Round, list[str]]:
+    """The next round, and the targets that it repeats because fewer than `min_people` answered."""
     if not 0.5 < agreement <= 1:
         raise UsageError(f"--agreement must be above 0.5 and at most 1, not {agreement}")
-    left_out = _inattentive(current, answers)
-    trusted = defaultdict(list)
-    people = sorted(answers.keys() - left_out)
-    for person in people:
-        for name, sorting in answers[person].items():
-            trusted[name].append(sorting)
-    ready = {name for name, sortings in trusted.items() if len(sortings) >= min_people}
-    if not ready:
-        missed = f" ({', '.join(sorted(left_out))} mostly missed the check)" if left_out else ""
+    targets, repeated = [], []
+    for target in current.targets:
+        sortings = [theirs[target.name] for theirs in answers.values() if target.name in theirs]
+        if len(sortings) >= min_people:
+            target = settle(target, sortings, agreement)
+        elif target.waiting:
+            repeated.append(target.name)
+        targets.append(target)
+    if len(repeated) == len(current.open_targets):
         raise UsageError(
-            f"no target has answers from {min_people} or more people{missed}; "
+            f"no target has answers from {min_people} or more people who passed the checks; "
             "add answers, or lower --min-people"
         )
-    targets = [
-        settle(target, trusted[target.name], agreement) if target.name in ready else target
-        for target in current.targets
-    ]
-    return Outcome(
-        next_round=plan_round(targets, current.number + 1, current.seed),
-        people=people,
-        left_out=sorted(left_out),
-        short_of_answers=[t.name for t in current.open_targets if t.name not in ready],
-    )
+    return plan_round(targets, current.number + 1, current.seed), repeated
 
 
 def settle(target: Target, answers: Sequence[Sorting], agreement: float) -> Target:
-    """Apply whatever a share `agreement` of the answers have in common."""
+    """Apply whatever a share `agreement` of the answers have in common.
 
-    def agreed(votes: Callable[[Sorting], Iterable[Vote]]) -> set[Vote]:
-        tally = Counter(vote for answer in answers for vote in set(votes(answer)))
-        return {vote for vote, people in tally.items() if people / len(answers) >= agreement}
+    If that share gave the very same answer, the result is that answer.
+    """
 
-    def new_senses(answer: Sorting) -> list[list[str]]:
-        fresh = (sense.words for sense in answer.senses if not sense.known)
-        return [[word for word in target.asked if word in words] for words in fresh]
+    def in_order(words: Iterable[str]) -> list[str]:
+        return sorted(words, key=target.asked.index)
 
-    merges = nx.Graph(agreed(lambda a: _pairs(sorted(sense.known) for sense in a.senses)))
-    merges.add_nodes_from(range(len(target.senses)))
     senses = []
-    for known in sorted(nx.connected_components(merges), key=min):
-        added = agreed(partial(Sorting.words_in, known=known))
+    for known in _merged_senses(len(target.senses), answers, agreement):
         words = [word for index in sorted(known) for word in target.senses[index]]
-        senses.append(list(dict.fromkeys(words + [w for w in target.asked if w in added])))
-
-    # Biconnected components, unlike connected ones, let a word of two meanings stand in both
-    # of its senses without fusing them.
-    together = nx.Graph(agreed(lambda answer: _pairs(new_senses(answer))))
-    alone = agreed(lambda answer: (words[0] for words in new_senses(answer) if len(words) == 1))
-    groups = [*nx.biconnected_components(together), *({word} for word in alone)]
-    senses += sorted([word for word in target.asked if word in group] for group in groups)
+        added = _agreed([answer.words_in(known) for answer in answers], agreement)
+        senses.append(list(dict.fromkeys(words + in_order(added.keys() - {target.check}))))
+    asked = frozenset(target.asked)
+    proposed = [[asked.intersection(s.words) for s in a.senses if not s.known] for a in answers]
+    senses += sorted(map(in_order, _new_senses(proposed, agreement)))
 
     placed = {word for sense in senses for word in sense}
-    binned = agreed(lambda answer: answer.bin) - placed
+    binned = _agreed([answer.bin for answer in answers], agreement).keys() - placed
     disputed = [word for word in target.asked if word not in placed | binned]
-    strikes = Counter(target.disagreements) + Counter(disputed)
-    again = [word for word in disputed if strikes[word] < MAX_DISAGREEMENTS]
+    disagreements = Counter(target.disagreements) + Counter(disputed)
+    again = [word for word in disputed if disagreements[word] < MAX_DISAGREEMENTS]
     return Target(
         word=target.word,
         pos=target.pos,
@@ -96,19 +68,51 @@ def settle(target: Target, answers: Sequence[Sorting], agreement: float) -> Targ
         waiting=target.waiting[len(target.asked) :] + again,
         binned=target.binned + [word for word in target.asked if word in binned],
         undecided=target.undecided + [word for word in disputed if word not in again],
-        disagreements=dict(strikes),
+        disagreements=dict(disagreements),
     )
 
 
-def _inattentive(current: Round, answers: Answers) -> set[str]:
-    """The people who missed more checks than they caught."""
-    checks = {target.name: target.check for target in current.targets}
-    return {
-        person
-        for person, sortings in answers.items()
-        if 2 * sum(checks[name] not in s.bin for name, s in sortings.items()) > len(sortings)
-    }
+def _agreed(votes: Sequence[Iterable[Vote]], agreement: float) -> dict[Vote, int]:
+    """Given each person's votes, those cast by a share `agreement` or more, with their counts."""
+    counts = Counter(vote for theirs in votes for vote in set(theirs))
+    return {vote: count for vote, count in counts.items() if count / len(votes) >= agreement}
 
 
-def _pairs(groups: Iterable[Sequence[Vote]]) -> list[tuple[Vote, Vote]]:
-    return [pair for group in groups for pair in combinations(group, 2)]
+def _merged_senses(count: int, answers: Sequence[Sorting], agreement: float) -> list[set[int]]:
+    """The indices of the `count` known senses, grouped by the merges that people agree on."""
+    merges = [
+        [pair for sense in answer.senses for pair in combinations(sorted(sense.known), 2)]
+        for answer in answers
+    ]
+    groups = [{index} for index in range(count)]
+    for first, second in _agreed(merges, agreement):
+        joined = groups[first] | groups[second]
+        groups = [joined if index in joined else group for index, group in enumerate(groups)]
+    return [group for index, group in enumerate(groups) if index == min(group)]
+
+
+def _new_senses(proposed: Sequence[Sequence[Words]], agreement: float) -> list[Words]:
+    """The new senses that people agree on, given the ones that each person proposed.
+
+    Each proposed sense is matched with every person's likest, and the matches vote on its words.
+    The sense with most votes stands, its matches are used up, and the rest are matched again.
+    Whole senses are compared, not pairs of words, so senses that share words stay apart.
+    """
+    remaining = [sorted(theirs, key=sorted) for theirs in proposed]  # Ties ignore the page's order.
+    senses = []
+    while candidates := sorted({sense for theirs in remaining for sense in theirs}, key=sorted):
+        matchings = ([_likest(sense, theirs) for theirs in remaining] for sense in candidates)
+        matches = max(matchings, key=lambda matches: sum(_agreed(matches, agreement).values()))
+        if not (words := frozenset(_agreed(matches, agreement))):
+            break
+        senses.append(words)
+        for theirs, match in zip(remaining, matches, strict=True):
+            if match & words:
+                theirs.remove(match)
+    return senses
+
+
+def _likest(sense: Words, others: Iterable[Words]) -> Words:
+    """The one of `others` with the highest Jaccard index with `sense`; empty if none overlaps."""
+    overlapping = (other for other in others if other & sense)
+    return max(overlapping, key=lambda o: len(o & sense) / len(o | sense), default=frozenset())

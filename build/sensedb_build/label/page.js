@@ -1,64 +1,70 @@
-// Mechanical Turk passes the first three to an external question; `task` picks one target.
-const query = new URLSearchParams(location.search);
-const [assignment, worker, turk] = ["assignmentId", "workerId", "turkSubmitTo"].map((name) =>
-  query.get(name),
-);
-const previewing = assignment === "ASSIGNMENT_ID_NOT_AVAILABLE";
-const only = DATA.tasks[query.get("task") - 1];
-const tasks = only ? [only] : DATA.tasks;
-const storageKey = `sensedb ${DATA.round} ${query.get("task")} ${assignment}`;
+const { tasks } = DATA;
 
 // A sorting's senses list the known senses that they stand for, and the words added to them.
+// Once changed, it also holds the sorting from `before`, for Undo.
 const unsorted = (task) => ({
   tray: [...task.words],
   bin: [],
   senses: task.senses.map((_, index) => ({ known: [index], words: [] })),
 });
 
-let sortings = tasks.map(unsorted);
-let current = 0;
-let history = [];
+const emptyWork = () => ({ sortings: tasks.map(unsorted), current: 0, person: "", saved: false });
+
+let work = emptyWork();
 let chosen = null; // {place, index}; a place is "tray", "bin" or a sense's index
 let merging = null; // while merging, the senses picked so far
+let usingKeys = true;
 
-const sorting = () => sortings[current];
+const sorting = () => work.sortings[work.current];
 const wordsAt = (place) => sorting()[place] ?? sorting().senses[place].words;
+const wordAt = ({ place, index }) => wordsAt(place)[index];
 const isDone = ({ tray }) => tray.length === 0;
 const spaced = (word) => word.replaceAll("_", " ");
+const progress = ({ sortings }) =>
+  `${sortings.filter(isDone).length} of ${count(tasks.length, "target")} sorted`;
+
+/** The word that an action moves: the one that Tab has reached, or else the one last chosen. */
+const active = () => (usingKeys && document.activeElement.position) || chosen;
 
 // Sorting
 
 function change(edit) {
-  history.push(structuredClone(sorting()));
+  const { tray, bin, senses } = sorting();
+  work.sortings[work.current] = { ...structuredClone({ tray, bin, senses }), before: sorting() };
   edit(sorting());
   sorting().senses = sorting().senses.filter(({ known, words }) => known.length + words.length);
-  settle();
+  work.saved = false;
 }
 
-function settle() {
-  chosen = isDone(sorting()) ? null : { place: "tray", index: 0 };
+/** With a mouse or finger the next word is not chosen unasked, so a click can take any word. */
+function carryOn(chooseFirst = usingKeys) {
+  chosen = chooseFirst && !isDone(sorting()) ? { place: "tray", index: 0 } : null;
   merging = null;
   remember();
   draw();
 }
 
-function moveChosen(place) {
-  if (!chosen || place === chosen.place) return;
+function move(from, place) {
+  if (!from || place === from.place) return;
+  const word = wordAt(from);
   change(({ senses }) => {
-    const [word] = wordsAt(chosen.place).splice(chosen.index, 1);
+    wordsAt(from.place).splice(from.index, 1);
     if (place === "new") senses.push({ known: [], words: [word] });
     else if (!wordsAt(place).includes(word)) wordsAt(place).push(word);
   });
+  carryOn(usingKeys || sorting().tray[0] === word);
 }
 
 /** Whichever copies are unsorted come first, so that they are placed one after the other. */
 function duplicate() {
-  if (!chosen) return;
+  const from = active();
+  if (!from) return;
+  const word = wordAt(from);
   change(({ tray }) => {
-    const word = wordsAt(chosen.place)[chosen.index];
-    if (chosen.place === "tray") tray.unshift(...tray.splice(chosen.index, 1));
+    if (from.place === "tray") tray.unshift(...tray.splice(from.index, 1));
     tray.unshift(word);
   });
+  carryOn(true);
 }
 
 function toggleMerging() {
@@ -67,7 +73,7 @@ function toggleMerging() {
 }
 
 function pick(place) {
-  if (!merging) return moveChosen(place);
+  if (!merging) return move(active(), place);
   if (!sorting().senses[place] || merging.includes(place)) return;
   merging.push(place);
   if (merging.length < 2) return draw();
@@ -77,90 +83,128 @@ function pick(place) {
     kept.known.push(...gone.known);
     kept.words = [...new Set([...kept.words, ...gone.words])];
   });
+  carryOn();
 }
 
 function undo() {
-  if (history.length) sortings[current] = history.pop();
-  settle();
+  if (!sorting().before) return;
+  work.sortings[work.current] = sorting().before;
+  work.saved = false;
+  carryOn();
 }
 
 function chooseNext(step) {
   const places = ["tray", ...sorting().senses.keys(), "bin"];
   const all = places.flatMap((place) => wordsAt(place).map((_, index) => ({ place, index })));
-  const at = all.findIndex(isChosen);
+  const at = all.findIndex((position) => isSame(position, active()));
   chosen = all.at(at < 0 ? Math.min(step, 0) : (at + step) % all.length);
   draw();
 }
 
 function turnTo(index) {
   if (!tasks[index]) return;
-  current = index;
-  history = [];
-  settle();
+  work.current = index;
+  carryOn(true);
 }
 
-// Saving
+// Keeping work
+//
+// A tab keeps its own work in sessionStorage, so no other tab or person can disturb it. Until all
+// of it is saved, a copy in localStorage outlives the tab, and is offered on an empty page.
+
+const ROUND_KEY = `sensedb work ${DATA.round}`;
+const COPY_KEY = `${ROUND_KEY} ${crypto.getRandomValues(new Uint32Array(2))}`;
+
+const isStarted = () => work.sortings.some(({ before }) => before);
+
+/** Use the browser's storage, which its settings may forbid. The page works without it. */
+function withStorage(use) {
+  try {
+    return use();
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    byId("forgetful").hidden = false;
+  }
+}
 
 function remember() {
-  try {
-    localStorage.setItem(storageKey, JSON.stringify({ sortings, current }));
-  } catch {
-    // A framed or private page may have no storage; it then forgets on reload.
-  }
-}
-
-function recall() {
-  try {
-    ({ sortings, current } = JSON.parse(localStorage.getItem(storageKey)));
-  } catch {
-    // Nothing was stored.
-  }
-}
-
-function submission(person) {
-  const answers = sortings.map(({ senses, bin }, index) => {
-    const placed = senses.flatMap(({ words }) => words);
-    return { target: tasks[index].name, senses, bin: bin.filter((word) => !placed.includes(word)) };
+  withStorage(() => {
+    const text = JSON.stringify({ ...work, key: COPY_KEY, time: Date.now() });
+    const isHandedIn = work.saved && work.sortings.every(isDone);
+    sessionStorage.setItem(ROUND_KEY, text);
+    if (isStarted() && !isHandedIn) localStorage.setItem(COPY_KEY, text);
+    else localStorage.removeItem(COPY_KEY);
   });
-  const finished = answers.filter((_, index) => isDone(sortings[index]));
-  return JSON.stringify({ round: DATA.round, person, sortings: finished });
 }
 
-function send(event) {
-  if (assignment) {
-    byId("answers").value = submission(worker ?? assignment);
-    return;
-  }
+function takeUp(other) {
+  work = other;
+  byId("person").value = work.person;
+  withStorage(() => localStorage.removeItem(other.key));
+  carryOn(true);
+}
+
+function workBeforeReload() {
+  const [{ type }] = performance.getEntriesByType("navigation");
+  return type === "navigate" ? null : JSON.parse(sessionStorage.getItem(ROUND_KEY));
+}
+
+function unfinishedWork() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(ROUND_KEY));
+  return keys.map((key) => JSON.parse(localStorage.getItem(key))).sort((a, b) => b.time - a.time);
+}
+
+function save(event) {
   event.preventDefault();
-  const person = byId("person").value.trim();
-  const href = URL.createObjectURL(new Blob([submission(person), "\n"]));
+  const unfinished = tasks.filter((_, index) => !isDone(work.sortings[index]));
+  const warning =
+    `The file will leave out ${count(unfinished.length, "unfinished target")}, ` +
+    `starting with “${spaced(unfinished[0]?.word ?? "")}”. Save it anyway?`;
+  if (unfinished.length && !confirm(warning)) return;
+  const sortings = work.sortings.flatMap(({ tray, senses, bin }, index) => {
+    const placed = senses.flatMap(({ words }) => words);
+    const binned = bin.filter((word) => !placed.includes(word));
+    return tray.length ? [] : [{ target: tasks[index].name, senses, bin: binned }];
+  });
+  const person = work.person.trim();
+  const text = JSON.stringify({ round: DATA.round, person, sortings });
+  const href = URL.createObjectURL(new Blob([text, "\n"]));
   element("a", { href, download: `round${DATA.number}-${person}.json` }).click();
+  work.saved = true;
+  carryOn();
 }
 
 // Drawing
 
-const isChosen = ({ place, index }) => chosen?.place === place && chosen.index === index;
+const isSame = (one, other) => one.place === other?.place && one.index === other.index;
+const wordId = ({ place, index }) => `word-${place}-${index}`;
 
 function wordButtons(place) {
   return wordsAt(place).map((word, index) => {
-    const button = element("button", { className: "word", draggable: true }, spaced(word));
-    button.id = `word-${place}-${index}`;
-    button.ariaPressed = !merging && isChosen({ place, index });
+    const position = { place, index };
+    const properties = { className: "word", id: wordId(position), draggable: true, position };
+    const button = element("button", properties, spaced(word));
     button.onclick = (event) => {
-      if (merging) return;
+      // While a word is chosen, all of another box is a place to put it, even that box's words.
+      const isPlacing = !usingKeys && chosen && place !== "tray" && place !== chosen.place;
+      if (merging || isPlacing || event.detail > 1) return;
       event.stopPropagation();
-      chosen = { place, index };
+      chosen = position;
       draw();
     };
     button.ondragstart = (event) => {
       event.dataTransfer.setData("text/plain", word);
-      chosen = { place, index };
+      chosen = position;
     };
     return button;
   });
 }
 
-function acceptDrops(node, place) {
+/** Let words be put in `node` by a click or a drop. */
+function acceptWords(node, place) {
+  node.onclick = (event) => {
+    if (event.detail < 2) pick(place); // A double click counts once.
+  };
   node.ondragover = (event) => {
     event.preventDefault();
     node.classList.add("over");
@@ -169,23 +213,21 @@ function acceptDrops(node, place) {
   node.ondrop = (event) => {
     event.preventDefault();
     node.classList.remove("over");
-    const word = chosen && wordsAt(chosen.place)[chosen.index];
-    if (event.dataTransfer.getData("text/plain") === word) moveChosen(place);
+    if (chosen && event.dataTransfer.getData("text/plain") === wordAt(chosen)) move(chosen, place);
   };
 }
 
 function box(place, title, ...contents) {
   const heading = element("button", { id: `put-${place}` }, title);
   const node = element("section", { className: "card box", id: place }, heading, ...contents);
-  node.onclick = () => pick(place);
-  acceptDrops(node, place);
+  acceptWords(node, place);
   return node;
 }
 
 const wordRow = (place) => element("div", { className: "row words" }, ...wordButtons(place));
 
 function senseBox({ known }, index) {
-  const settled = [...new Set(known.flatMap((number) => tasks[current].senses[number]))];
+  const settled = [...new Set(known.flatMap((number) => tasks[work.current].senses[number]))];
   const note = element("p", { className: "settled" }, settled.map(spaced).join(" · "));
   const node = box(index, `Sense ${index + 1}`, note, wordRow(index));
   node.classList.add("sense");
@@ -193,35 +235,52 @@ function senseBox({ known }, index) {
   return styled(node, { hue: hue(index) });
 }
 
+function offer(other) {
+  const time = new Date(other.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const details = [other.person.trim(), time, progress(other)].filter(Boolean).join(", ");
+  return element("button", { onclick: () => takeUp(other) }, `Continue: ${details}`);
+}
+
 function hint() {
-  if (previewing) return "This is a preview. Accept the task before you start.";
   if (merging) return merging.length ? "Choose the second sense." : "Choose two senses to merge.";
-  if (chosen) return `Where does “${spaced(wordsAt(chosen.place)[chosen.index])}” belong?`;
-  return sortings.every(isDone) ? "Everything is sorted. Hand it in below." : "This one is sorted.";
+  if (active()) return `Where does “${spaced(wordAt(active()))}” belong?`;
+  if (!isDone(sorting())) return "Choose a word.";
+  if (!work.sortings.every(isDone)) return "This one is sorted.";
+  return work.saved ? "Saved. Send the file back." : "Everything is sorted. Save it below.";
+}
+
+function markActive() {
+  for (const button of document.querySelectorAll(".word")) {
+    button.ariaPressed = !merging && isSame(button.position, active());
+  }
+  byId("hint").textContent = hint();
+  byId("duplicate").disabled = !active();
 }
 
 function draw() {
-  const focused = document.activeElement.id;
-  const { word, pos } = tasks[current];
-  const done = sortings.filter(isDone).length;
+  const focused = document.activeElement;
+  const { word, pos } = tasks[work.current];
   byId("target").replaceChildren(spaced(word), " ", element("small", {}, PART_OF_SPEECH[pos]));
-  byId("position").textContent = `${current + 1} of ${tasks.length}`;
+  byId("position").textContent = `${work.current + 1} of ${tasks.length}`;
   byId("unsorted").replaceChildren(...wordButtons("tray"));
   byId("boxes").replaceChildren(
     ...sorting().senses.map(senseBox),
     box("new", "+ New sense"),
     box("bin", "Bin", wordRow("bin")),
   );
-  byId("hint").textContent = hint();
-  byId("progress").textContent = `${done} of ${count(tasks.length, "target")} sorted`;
-  byId("previous").disabled = current === 0;
-  byId("next").disabled = current === tasks.length - 1;
-  byId("duplicate").disabled = !chosen;
+  const offers = isStarted() ? [] : (withStorage(unfinishedWork) ?? []).map(offer);
+  byId("offers").replaceChildren(...offers);
+  byId("earlier").hidden = offers.length === 0;
+  byId("progress").textContent = progress(work);
+  byId("previous").disabled = work.current === 0;
+  byId("next").disabled = work.current === tasks.length - 1;
   byId("merge").disabled = sorting().senses.length < 2;
   byId("merge").ariaPressed = Boolean(merging);
-  byId("undo").disabled = history.length === 0;
-  byId("send").disabled = previewing || done < (assignment ? tasks.length : 1);
-  if (focused) byId(focused)?.focus({ preventScroll: true });
+  byId("undo").disabled = !sorting().before;
+  byId("send").disabled = !work.sortings.some(isDone);
+  // The buttons are new. Focus that was on a word goes to the chosen word.
+  byId(focused.position ? chosen && wordId(chosen) : focused.id)?.focus({ preventScroll: true });
+  markActive();
 }
 
 // Controls
@@ -234,36 +293,41 @@ const KEYS = {
   d: duplicate,
   m: toggleMerging,
   u: undo,
-  escape: settle,
-  "[": () => turnTo(current - 1),
-  "]": () => turnTo(current + 1),
+  escape: () => carryOn(false),
+  "[": () => turnTo(work.current - 1),
+  "]": () => turnTo(work.current + 1),
 };
 
 document.onkeydown = (event) => {
+  usingKeys = true;
   if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (/^[1-9]$/.test(event.key) && sorting().senses[event.key - 1]) pick(event.key - 1);
+  // A key that is held down moves one word.
+  if (event.repeat && /^([1-9nbd]|enter)$/i.test(event.key)) event.preventDefault();
+  else if (/^[1-9]$/.test(event.key) && sorting().senses[event.key - 1]) pick(event.key - 1);
   else KEYS[event.key.toLowerCase()]?.();
 };
+
+// A press takes the focus from the highlighted word, or gives it to another, before the click.
+document.onpointerdown = () => {
+  chosen = active();
+  usingKeys = false;
+};
+document.addEventListener("focusin", markActive);
 
 byId("previous").onclick = KEYS["["];
 byId("next").onclick = KEYS["]"];
 byId("duplicate").onclick = duplicate;
 byId("merge").onclick = toggleMerging;
 byId("undo").onclick = undo;
-byId("finish").onsubmit = send;
-byId("restart").onclick = () => {
-  if (!confirm("Discard everything that you have sorted?")) return;
-  sortings = tasks.map(unsorted);
-  turnTo(0);
+byId("finish").onsubmit = save;
+byId("person").oninput = ({ target }) => {
+  work.person = target.value;
+  remember();
 };
-acceptDrops(byId("tray"), "tray");
+byId("restart").onclick = () => {
+  if (confirm("Discard everything that you have sorted?")) takeUp(emptyWork());
+};
+acceptWords(byId("unsorted"), "tray");
 
 byId("steps").hidden = tasks.length === 1;
-if (assignment) {
-  byId("signature").remove();
-  byId("send").textContent = "Submit";
-  byId("assignment").value = assignment;
-  byId("finish").action = `${turk}/mturk/externalSubmit`;
-}
-recall();
-settle();
+takeUp(withStorage(workBeforeReload) ?? emptyWork());

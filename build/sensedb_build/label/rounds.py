@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from sensedb.errors import UsageError
 from sensedb.labels import parse_pos
 from sensedb.text import normalize
-from sensedb_build.label.checks import unrelated_word
+from sensedb_build.label.planted import unrelated_word
 from sensedb_build.tables import WordList
 
 WORDS_A_ROUND = 10  # the planted check is one of them
