@@ -20,20 +20,7 @@ from sensedb_build.tables import Floats
 LEXICON_FILE = Path(__file__).parents[1] / "data" / "lexicon.json.xz"
 OPEN_CLASSES = "nvar"
 
-_FUNCTION_WORDS = """
-    a about above across after against albeit all along alongside although amid amidst among
-    amongst an and another any anybody anyone anything around as at because before behind below
-    beneath beside besides between beyond both but by can cannot could despite during each
-    either every everybody everyone everything except for from he her hers herself him himself
-    his how i if in inside into it its itself lest may me might mine must my myself neither no
-    nobody none nor nothing of off on onto or ought our ours ourselves outside over per shall
-    she should since so some somebody someone something than that the thee their theirs them
-    themselves these they this those thou though through throughout thy till to toward towards
-    under underneath unless unlike until unto up upon us versus via we what whatever when
-    whenever where whereas whereby wherever whether which whichever while whilst who whoever
-    whom whose why will with within without would ye you your yours yourself yourselves
-"""
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+FUNCTION_WORDS = frozenset(LEXICON_FILE.with_name("function_words.txt").read_text("utf-8").split())
 
 
 class Lexicon:
