@@ -14,9 +14,10 @@ from sensedb_build.induce.fitted import Granularity
 from sensedb_build.induce.methods import learned_spectral
 from sensedb_build.induce.records import to_units
 from sensedb_build.induce.weights import importance_features
+from sensedb_build.resources.lexicon import zipf
 from sensedb_build.similarity.in_context import Context
 from sensedb_build.similarity.stack import Stack
-from sensedb_build.tables import Bools, Evidence, Floats, Graph
+from sensedb_build.tables import Bools, Evidence, Floats, Graph, Ints
 from training.known_senses import english_sheet
 from training.senses_data import GOLD_SETS, Example, is_reserved
 
@@ -24,13 +25,16 @@ Prediction = tuple[Example, Floats]  # with its (1, n, n) probabilities
 
 BASES, SLOPES, HIGHEST = (0.15, 0.2, 0.25, 0.3), (0.4, 0.5, 0.6, 0.7), (0.55, 0.6, 0.65)
 SETS_PER_SOURCE = 200
+DISCOUNTS = [hundredths / 100 for hundredths in range(0, 31, 2)]
+RAREST_SETS, LEAST_TO_SPLIT, MOST_REPEATS = 800, 4, 0.06
 TRIAL_SHARPNESS = 10.0  # for choosing the thresholds, which hardly depend on it
 LIKELY_SCORE, MOST_CANDIDATES = 3.0, 30  # the candidates that a build would cluster
 
 
-def memberships(probabilities: Floats, granularity: Granularity) -> Floats:
+def memberships(example: Example, probabilities: Floats, granularity: Granularity) -> Floats:
     """(n, senses) for one set."""
-    found: Floats = learned_spectral(probabilities, probabilities, granularity)[0]
+    gains = granularity.gains(probabilities, zipf([example.target[0]]))
+    found: Floats = learned_spectral(probabilities, gains, granularity.sharpness)[0]
     return found[:, found.any(axis=0)]
 
 
@@ -45,7 +49,8 @@ def fit_granularity(predictions: Sequence[Prediction]) -> Granularity:
     def quality(granularity: Granularity) -> float:
         means = (
             average(
-                score_members(e.senses, to_units(memberships(p, granularity)) > 0) for e, p in group
+                score_members(e.senses, to_units(memberships(e, p, granularity)) > 0)
+                for e, p in group
             )
             for group in groups
         )
@@ -56,16 +61,36 @@ def fit_granularity(predictions: Sequence[Prediction]) -> Granularity:
 
     def surprise(sharpness: float) -> float:
         trial = best._replace(sharpness=sharpness)
-        return sum(_surprise(e.senses, memberships(p, trial)) for group in groups for e, p in group)
+        return sum(
+            _surprise(e.senses, memberships(e, p, trial)) for group in groups for e, p in group
+        )
 
     found = minimize_scalar(surprise, bounds=(1, 30), options={"xatol": 0.5})
-    return best._replace(sharpness=round(found.x, 1))
+    return _with_discount(best._replace(sharpness=round(found.x, 1)), by_source["sheet"])
+
+
+def _with_discount(granularity: Granularity, sheet: Sequence[Prediction]) -> Granularity:
+    """The least discount at which few senses of the sheet's rarest words repeat another."""
+    several = (pair for pair in sheet if len(pair[0].words) >= LEAST_TO_SPLIT)
+    rarest = sorted(several, key=lambda pair: float(zipf([pair[0].target[0]])[0]))[:RAREST_SETS]
+    for discount in DISCOUNTS:
+        trial = granularity._replace(rare_discount=discount)
+        senses = [_stands_for(e.senses, memberships(e, p, trial)) for e, p in rarest]
+        if 1 - sum(len(set(found)) for found in senses) / sum(map(len, senses)) <= MOST_REPEATS:
+            break
+    return trial
+
+
+def _stands_for(gold: Bools, found: Floats) -> Ints:
+    """For each cluster, the gold sense that most of its words have."""
+    members = found.argmax(axis=1)[:, None] == np.arange(found.shape[1])
+    senses: Ints = (members.T.astype(int) @ gold).argmax(axis=1)
+    return senses
 
 
 def _surprise(gold: Bools, found: Floats) -> float:
-    """-log p(each word's gold sense), where a cluster stands for the sense of most of its words."""
-    members = found.argmax(axis=1)[:, None] == np.arange(found.shape[1])
-    is_right = gold[:, (members.T.astype(int) @ gold).argmax(axis=1)]
+    """-log p(each word's gold sense)."""
+    is_right = gold[:, _stands_for(gold, found)]
     chances = (found * is_right).sum(axis=1)[is_right.any(axis=1)]
     return float(-np.log(chances + 1e-3).sum())
 

@@ -63,12 +63,12 @@ def held_out(examples, tables, networks):
     ]
 
 
-def memberships(probabilities):
-    return sense_constants.memberships(probabilities, load_fitted().granularity)
+def memberships(example, probabilities):
+    return sense_constants.memberships(example, probabilities, load_fitted().granularity)
 
 
 def score(example, probabilities):
-    return score_members(example.senses, to_units(memberships(probabilities)) > 0)
+    return score_members(example.senses, to_units(memberships(example, probabilities)) > 0)
 
 
 def row(name, scores):
@@ -115,7 +115,7 @@ def print_reliability(predictions):
     gets_two = {1: [], 2: []}
     further = {True: [], False: []}
     for example, probabilities in predictions:
-        found, gold = memberships(probabilities), example.senses
+        found, gold = memberships(example, probabilities), example.senses
         best = near_best(found)
         stands_for = np.eye(gold.shape[1])[(best.T.astype(int) @ gold).argmax(axis=1)]
         offered = stands_for.any(axis=0)

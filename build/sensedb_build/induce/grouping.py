@@ -52,7 +52,9 @@ class Grouping:
     def spectral(self) -> Floats:
         """(sets, n, n): p(sense | word)."""
         if self._is_learned:
-            return learned_spectral(self.similarity, self.k_similarity, load_fitted().granularity)
+            return learned_spectral(
+                self.similarity, self._gains, load_fitted().granularity.sharpness
+            )
         memberships = np.zeros_like(self.similarity)
         for s, stems in enumerate(self._stems):
             chosen = choose_spectral(self.similarity[s], self.k_similarity[s], stems)
@@ -62,9 +64,7 @@ class Grouping:
     def hgfc(self) -> Trees:
         if self._is_learned:
             senses = np.count_nonzero(self.spectral.any(axis=1), axis=1)
-            return learned_hgfc(
-                self.similarity, self.k_similarity, load_fitted().granularity, senses
-            )
+            return learned_hgfc(self.similarity, self._gains, senses)
         sets, n = self._stack.members.shape
         trees = Trees.empty(sets, n, n)
         for s, stems in enumerate(self._stems):
@@ -82,6 +82,11 @@ class Grouping:
     def affinity(self, s: int) -> Floats:
         """The graph whose eigenvectors spectral clustering takes, for set `s`."""
         return (affinity if self._is_learned else self_tuning_affinity)(self.similarity[s])
+
+    @cached_property
+    def _gains(self) -> Floats:
+        zipf = self._evidence.zipf[self._stack.targets]
+        return load_fitted().granularity.gains(self.k_similarity, zipf)
 
     @cached_property
     def _stems(self) -> Ints:

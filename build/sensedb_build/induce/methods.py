@@ -16,7 +16,6 @@ from sensedb_build.induce.agreement import (
     calibrated_memberships,
     refine,
 )
-from sensedb_build.induce.fitted import Granularity
 from sensedb_build.induce.trees import Trees
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
@@ -31,24 +30,19 @@ def affinity(probabilities: Floats) -> Floats:
     return probabilities**AFFINITY_POWER
 
 
-def learned_spectral(
-    similarities: Floats, probabilities: Floats, granularity: Granularity
-) -> Floats:
-    """(sets, n, n): calibrated memberships. `probabilities` choose the number of senses."""
+def learned_spectral(similarities: Floats, gains: Floats, sharpness: float) -> Floats:
+    """(sets, n, n): calibrated memberships. `gains` choose the number of senses."""
     memberships = np.zeros_like(similarities)
-    gains = granularity.gains(probabilities)
-    _spectral(affinity(similarities), gains, granularity.sharpness, memberships)
+    _spectral(affinity(similarities), gains, sharpness, memberships)
     return memberships
 
 
-def learned_hgfc(
-    similarities: Floats, probabilities: Floats, granularity: Granularity, senses: Ints
-) -> Trees:
+def learned_hgfc(similarities: Floats, gains: Floats, senses: Ints) -> Trees:
     """Trees whose finest level has a few words in a leaf, or a set's number of `senses` if more."""
     sets, n, _ = similarities.shape
     leaves = np.minimum(np.maximum(senses, math.ceil(n / WORDS_PER_LEAF)), MOST_LEAVES)
     trees = Trees.empty(sets, n, int(leaves.max()))
-    _hgfc(affinity(similarities), granularity.gains(probabilities), leaves, *trees)
+    _hgfc(affinity(similarities), gains, leaves, *trees)
     return trees
 
 
