@@ -11,7 +11,7 @@ coach\tcoach@2\tbus:5
 
 def test_found_matched_and_first(tmp_path):
     entries = {
-        "bug.n": ["insect", "glitch error", "fault", "germ"],
+        "bug.n": ["insect gnat ant", "glitch error", "fault", "germ"],
         "coach.n": ["trainer tutor", "bus"],
     }
     path = write_database(tmp_path / "x.db", {k: Given(v) for k, v in entries.items()})
