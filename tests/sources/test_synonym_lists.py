@@ -58,6 +58,8 @@ def workbook(**sheets):
         ",big,large\n,buy,pay for\n",
         "```csv\nbig,large\nbuy,pay for\n```\n",
         'big\tlarge\nbuy\t"pay\tfor"\n',
+        "| word | synonym |\n|---|---|\n| big | large |\n| buy | pay for |\n",
+        "big => large # size\nbuy => pay for\n",
         "big = large\nbuy = pay for\n",
         "sep=;\nfrom;to\nbig;large\nbuy;pay for\n",
         workbook(
@@ -65,7 +67,7 @@ def workbook(**sheets):
             Data=[[], ["Word", "Synonym"], ["big", "large"], ["buy", "pay\nfor"]],
         ),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_two_pairs_however_they_are_kept(read, text):
     assert sides(read(text)) == ["big/large", "buy/pay for"]
@@ -100,12 +102,13 @@ def test_a_group_on_each_row(read, text):
         "Term,Synonym 1,Synonym 2\nbug,insect,listening device\ntv,telly,\n",
         "bug\tinsect, listening device\ntv\ttelly\n",
         "bug,insect;listening device\ntv,telly\n",
+        "word,synonyms\nbug,\"['insect', 'listening device']\"\ntv,['telly']\n",
         "bug: insect, listening device\ntv: telly\n",
         workbook(
             Sheet=[["word", "synonyms"], ["bug", "insect; listening device"], ["tv", "telly"]]
         ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_list_beside_a_word_links_only_that_word(read, text):
     pairs = read(text)
@@ -165,11 +168,15 @@ PROSE = "It was late, and the rain had not stopped.\nNobody came.\nWe left, cold
         ("<p>Sorry, not found</p>", "a web page"),
         ('{"big": ["large", "huge"]}', "JSON"),
         (PROSE, "prose"),
+        ("It was late, and the rain had not stopped for\ndays, so we went home\n", "prose"),
+        ("1. big, large\n2. buy, get\n", "line 1: '1.' is no part"),
+        ("big,large\nbuy,get # shop\n", "line 2: '#' is no part"),
+        ("," * 20_000 + "big,large", "more cells than the limit"),
         ("big,large\none\ntwo\nthree\n", "line 2: .*most lines are bad"),
         (workbook(A=[["big", "large"]], B=[["buy", "get"]]), "one sheet .*'A', 'B'"),
         (workbook(A=[["big", "large"]])[:-100], "damaged"),
     ],
-    ids=range(15),
+    ids=range(19),
 )
 def test_what_is_ambiguous_or_no_list_is_refused_even_when_skipping(read, text, message):
     with pytest.raises(InputError, match=message):
@@ -180,13 +187,15 @@ def test_what_is_ambiguous_or_no_list_is_refused_even_when_skipping(read, text, 
     ("text", "message"),
     [
         ("a1\tb1\n" * 9 + "sofa\tcouch, settee\n", "line 10: .*a list or one phrase"),
-        ("sofa,couch,settee\ntv,telly,box\nhot,cold,antonym\n", "line 3: .*score or a relation"),
+        ("sofa,couch,settee\ntv,telly,box\nhot,cold,antonym\n", "line 3: .*score, a relation"),
         ("a => b\nc => d => e\n", "line 2: expected `a, b, c`"),
+        ("big;large\nbuy,get\ntv,telly\n", "line 1: expected phrase"),
+        ("big,large,85%\n", "line 1: .*looks like a score"),
         ("a => b\nc =>\n", "line 2: expected `a, b, c`"),
         (",".join(f"w{n}" for n in range(100, 400)), "line 1: 300 synonyms .*limit"),
         ('big,"very\nlarge"\nlonely\n', "line 3: expected phrase"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_doubtful_line_is_named(read, text, message):
     with pytest.raises(InputError, match=message):

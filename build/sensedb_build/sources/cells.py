@@ -52,6 +52,8 @@ def parse_counts(texts: Sequence[str]) -> list[float]:
 
 def split_list(cell: str) -> list[str]:
     """The items of a list, between commas, semicolons or bars, or else one a line."""
+    if cell.startswith(("['", '["')) and cell.endswith("]"):  # as a data frame saves a list
+        return [item[1:-1] for item in re.findall("'[^']+'|\"[^\"]+\"", cell)]
     items = _SEPARATOR.split(cell)
     items = items if len(items) > 1 else cell.split("\n")
     return [text for item in items if (text := " ".join(item.split()))]

@@ -24,6 +24,7 @@ LINE_BREAK = "\0"  # stands for a line break inside a cell; no text holds it
 _HIDDEN_DELIMITER, _UNCLOSED = "\uffff", "\ufffe"  # Unicode keeps these for programs' own use.
 _MAX_BROKEN_CELL = 32_767  # characters; the most that a spreadsheet's cell holds
 _MAX_HELD_CHARACTERS = 64_000_000
+_MARKDOWN_RULE = re.compile(r"^(```\w*|[|: ]*+---[-|: ]*+)$", re.MULTILINE)  # in a pasted table
 _FIRST_DELIMITER = re.compile(r"[;|]|(?<![0-9]),|,(?![0-9]+[;|])|(?<!:): | = | -> ")
 
 
@@ -104,8 +105,8 @@ def _may_end_in_a_cell(text: str, delimiter: str) -> bool:
 
 
 def _converted(text: str, first: int, delimiter: str, path: Path, on_bad: OnBadLine) -> bytes:
-    if "`" in text:  # Markdown's fences, round a table that was pasted.
-        text = re.sub(r"(?m)^```\w*$", "", text)
+    if "`" in text or delimiter == "|":
+        text = _MARKDOWN_RULE.sub("", text)
     if delimiter == SPACES:
         return re.sub(r"(?m)^\t|\t$", "", re.sub(r"(?m)(?<!^#)[ \t]+", "\t", text)).encode()
 

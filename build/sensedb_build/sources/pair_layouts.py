@@ -1,10 +1,12 @@
 """Whether a table holds pairs, lists or groups, and in which columns."""
 
+import re
 from collections import Counter
 from typing import Literal, NamedTuple
 
 from sensedb.errors import InputError
-from sensedb_build.sources.cells import holds_lists, is_number
+from sensedb_build.resources.lexicon import FUNCTION_WORDS
+from sensedb_build.sources.cells import holds_lists, is_number, split_list
 from sensedb_build.sources.headings import IGNORED
 from sensedb_build.sources.lines import excerpt, line_error
 from sensedb_build.sources.pair_values import EXPECTED, is_value
@@ -15,8 +17,12 @@ HEADERS = [("phrase", "paraphrase"), ("synonyms",)]
 
 _WORD_COLUMNS = ("paraphrase", "synonym", "synonyms", "member")
 _SHEET_COLUMNS = ("near", "broader", "opposites", "remove")
-_MAX_MEAN_WORDS = 4  # in a cell; above it, text between commas is prose
+# Text is prose above this mean of words between commas; or above the second, where more than
+# this share of them are function words.
+_MAX_ITEM_WORDS, _PROSE_ITEM_WORDS, _PROSE_FUNCTION_WORDS = 6, 2.5, 0.25
 _MIN_REPEATS = 3
+_SENTENCE = re.compile(r"(\S+ ){4}.*[.?!]|[A-Z].* [a-z]{5,}[.?!]")
+_MARKUP = re.compile(r"^([-*•]|[0-9]+[.)]) |^//| # | :: ")
 
 
 class Layout(NamedTuple):
@@ -74,6 +80,7 @@ def _with_phrase(names: list[str], words: list[int]) -> list[int]:
 def _unheaded(table: Table, only_pairs: bool) -> Layout:
     sample = table.sample
     _refuse_prose(table, sample)
+    _refuse_markup(table, sample)
     table.refuse_unknown_header("`word` and `synonym`")
     _refuse_scored_words(table, sample)
     wide = table.head[table.head.widths > 2][:SAMPLE_LINES].rows()
@@ -104,16 +111,28 @@ def _beside_plain_words(rows: list[Row], phrase: int, place: int) -> list[str]:
 def _refuse_prose(table: Table, sample: list[Row]) -> None:
     if table.delimiter in ("\t", "|||", None) and table.head.widths.max() > 1:
         return
-    lengths = [len(cell.split()) for _, cells in sample for cell in cells if cell]
     lines = [" ".join(cells) for _, cells in sample]
-    sentences = sum(line.endswith(tuple(".?!")) and len(line.split()) > 4 for line in lines)
-    is_listed = holds_lists(_column(sample, 0) + _column(sample, 1))
-    is_wordy = sum(lengths) > _MAX_MEAN_WORDS * len(lengths) and not is_listed
-    if is_wordy or 2 * sentences > len(sample):
+    words = " ".join(lines).lower().split()
+    items = sum(len(split_list(cell)) for _, cells in sample for cell in cells)
+    is_wordy = len(words) > _MAX_ITEM_WORDS * items or (
+        len(words) > _PROSE_ITEM_WORDS * items
+        and sum(word in FUNCTION_WORDS for word in words) > _PROSE_FUNCTION_WORDS * len(words)
+    )
+    if is_wordy or 2 * sum(bool(_SENTENCE.fullmatch(line)) for line in lines) > len(lines):
         raise InputError(
             f"{table.path}: expected pairs or groups of synonyms, but the file reads as prose; "
             "a table of long phrases needs tabs, or the header `phrase,paraphrase`"
         )
+
+
+def _refuse_markup(table: Table, sample: list[Row]) -> None:
+    """Bullets, numbering and other programs' comments would otherwise become parts of words."""
+    if table.delimiter in ("\t", "|||"):  # Tokenised text has these signs as words.
+        return
+    for number, cells in sample:
+        if found := _MARKUP.search(" | ".join(cells)):
+            problem = f"{excerpt(found[0].strip())} is no part of a list of synonyms"
+            raise line_error(table.path, number, f"{problem}; remove it, or if text add a header")
 
 
 def _refuse_scored_words(table: Table, sample: list[Row]) -> None:

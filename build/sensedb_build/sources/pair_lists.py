@@ -27,7 +27,8 @@ from sensedb_build.tables import UNKNOWN, Bools, Ints, Tally
 
 MAX_SOURCES = 10_000
 
-_FRACTION = re.compile(r"[0-9]\.[0-9]+")
+# A fraction, a percentage, a date or a link.
+_NO_SYNONYM = re.compile(r"[0-9]\.[0-9]+|[0-9.]+ ?%|[0-9]+([-/.])[0-9]+\1[0-9]+.*|https?://.*")
 
 
 class _Problems(dict[int, str]):
@@ -126,10 +127,10 @@ def _row_pairs(cells: list[str], layout: Layout) -> list[Pair]:
     if layout.kind == "lists":
         return list_pairs(chosen[:1], [word for cell in chosen[1:] for word in split_list(cell)])
     last = cells[-1]
-    if not layout.words and (_FRACTION.fullmatch(last) or relation_index(last) == EXCLUSION):
+    if not layout.words and (_NO_SYNONYM.fullmatch(last) or relation_index(last) == EXCLUSION):
         raise ValueError(
             f"expected a group of synonyms, as on other lines, but {excerpt(last)} looks like "
-            "a score or a relation; add a header"
+            "a score, a relation or a note; add a header"
         )
     return group_pairs([word for cell in chosen for word in split_list(cell)])
 

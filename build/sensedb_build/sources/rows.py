@@ -27,6 +27,7 @@ Row = tuple[int, list[str]]  # a line's number and its cells, of which the last 
 
 SAMPLE_LINES = 1000
 MAX_TITLE_ROWS = 10
+MAX_CELLS = 10_000  # in a row
 
 _TAB, _NEWLINE, _HASH = b"\t\n#"
 _OTHER_TEXT = {
@@ -189,6 +190,8 @@ def _table(
         for block in blocks:
             batch, comments = _batch(*block)
             table.comments += comments
+            for number in batch.numbers[batch.widths > MAX_CELLS][:1]:
+                raise line_error(path, number, f"more cells than the limit of {MAX_CELLS:,}")
             if len(batch := _without_row(batch, table.headings)):
                 yield batch
 
@@ -276,9 +279,9 @@ def _filled(cells: list[str]) -> int:
 
 
 def _is_title(cells: list[str]) -> bool:
-    """With no header below it, a title is one cell that is more than a word in lower case."""
+    """With no header below it, a title is one cell that starts with no small letter."""
     text = "".join(cells)
-    return _filled(cells) == 1 and (" " in text or not (text.isalnum() and text.islower()))
+    return _filled(cells) == 1 and (not text[0].islower() or text.startswith("sep="))
 
 
 def _margin(cells: list[str]) -> int:

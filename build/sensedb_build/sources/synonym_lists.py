@@ -18,7 +18,7 @@ MAX_LIST = 5000
 Pair = tuple[str, str]
 
 _RULE_OR_ESCAPE = re.compile(rb"^[^#\t\n][^\t\n]*?(=>|\\,)", re.MULTILINE)
-_TOKEN = re.compile(r"\\.|=>|.", re.DOTALL)
+_WORD = re.compile(r"((?:\\.|(?!=>)[^,])*+)(=>|,|$)")
 
 
 def group_pairs(words: Sequence[str]) -> list[Pair]:
@@ -70,15 +70,11 @@ def read_solr(
 
 def _rule_pairs(line: str) -> list[Pair]:
     """`a, b, c` is a group, and `a, b => c, d` a mapping. A backslash makes the next sign text."""
-    sides = [[""]]
-    for token in _TOKEN.findall(line):
-        if token == "=>":
-            sides.append([""])
-        elif token == ",":
-            sides[-1].append("")
-        else:
-            sides[-1][-1] += token[-1]
-    words = [[word.strip() for word in side if word.strip()] for side in sides]
+    sides: list[list[str]] = [[]]
+    for word, mark in _WORD.findall(line.partition(" # ")[0]):
+        sides[-1].append(re.sub(r"\\(.)", r"\1", word).strip())
+        sides += [[]] * (mark == "=>")
+    words = [list(filter(None, side)) for side in sides]
     if len(words) > 2 or not all(words):
         raise ValueError(f"expected `a, b, c` or `a, b => c`, but found {excerpt(line)}")
     return group_pairs(*words) if len(words) == 1 else list_pairs(*words)
