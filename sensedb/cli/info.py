@@ -4,11 +4,14 @@ import json as json_module
 import os
 import sys
 from collections.abc import Iterator, Mapping
+from itertools import count, groupby
 from typing import Any
 
 from sensedb import Info
 from sensedb.cli.options import Db, Json, open_database
 from sensedb.cli.output import bold, print_json, printable
+
+_LONGEST_LIST = 20
 
 
 def info(db: Db = None, json: Json = False) -> None:
@@ -37,20 +40,25 @@ def _sections(facts: Info) -> dict[str, Mapping[str, Any]]:
             "licence": facts.licence or "not stated",
             "seed": facts.seed,
         },
-        "Contents": {name: f"{count:,}" for name, count in facts.counts.items()},
-        "Predicted by a model": {name: f"{count:,}" for name, count in facts.predicted.items()},
-        "Sources": {
-            f"{number}. {source.name}": {
-                "licence": source.licence or "not stated",
-                "credit": source.credit,
-                "sha256": source.checksum,
-            }
-            for number, source in enumerate(facts.sources, 1)
-        },
+        "Contents": {name: f"{n:,}" for name, n in facts.counts.items()},
+        "Predicted by a model": {name: f"{n:,}" for name, n in facts.predicted.items()},
+        "Sources": dict(_sources(facts)),
         # The sources have just been listed, with their checksums.
         "Recipe": {key: value for key, value in facts.recipe.items() if key != "sources"},
         "Evaluation": facts.evaluation,
     }
+
+
+def _sources(facts: Info) -> Iterator[tuple[str, dict[str, str | None]]]:
+    """A long run of files with one credit stands as one. `--json` has every checksum."""
+    number = count(1)
+    for (licence, credit), group in groupby(facts.sources, lambda s: (s.licence, s.credit)):
+        files = [(source.name, source.checksum) for source in group]
+        if credit and len(files) > _LONGEST_LIST:
+            files = [(_text(tuple(name for name, _ in files)), None)]
+        for name, checksum in files:
+            about = {"licence": licence or "not stated", "credit": credit, "sha256": checksum}
+            yield f"{next(number)}. {name}", about
 
 
 def _lines(section: Mapping[str, Any], indent: str) -> Iterator[str]:
@@ -66,6 +74,8 @@ def _lines(section: Mapping[str, Any], indent: str) -> Iterator[str]:
 
 def _text(value: object) -> str:
     if isinstance(value, tuple):
+        if len(value) > _LONGEST_LIST:
+            return f"{_text(value[:3])} and {len(value) - 3} more"
         return ", ".join(map(_text, value))
     if isinstance(value, float):
         return str(round(value, 3))
