@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
+
 from sensedb_build.sources.lines import (
     Block,
     OnBadLine,
@@ -110,6 +112,9 @@ def _converted(text: str, first: int, delimiter: str, path: Path, on_bad: OnBadL
     if delimiter == SPACES:
         return re.sub(r"(?m)^\t|\t$", "", re.sub(r"(?m)(?<!^#)[ \t]+", "\t", text)).encode()
 
+    if delimiter in ",;" and '"' in text and (plain := _plainly_quoted(text.encode(), delimiter)):
+        return plain
+
     def unquote(match: re.Match[str]) -> str:
         if not _starts_cell(match, delimiter):
             return match[0]
@@ -127,6 +132,27 @@ def _converted(text: str, first: int, delimiter: str, path: Path, on_bad: OnBadL
     if delimiter != "\t":
         text = text.replace("\t", " ").replace(delimiter, "\t")
     return text.replace(_HIDDEN_DELIMITER, delimiter).encode()
+
+
+def _plainly_quoted(block: bytes, delimiter: str) -> bytes | None:
+    """`_converted` at once for all cells, if each quotation mark is at one end of a cell.
+
+    Programs that quote every cell write millions of these, too many to match one by one.
+    """
+    data = np.frombuffer(block, np.uint8).copy()
+    quotes = np.flatnonzero(data == ord('"'))
+    if len(quotes) % 2:
+        return None
+    outside = np.append(data[quotes[::2] - 1], data[quotes[1::2] + 1])  # A block ends in LF.
+    if not np.isin(outside, [ord(delimiter), ord("\n")]).all():
+        return None
+    is_quoted = np.repeat(
+        np.arange(len(quotes) + 1) % 2 == 1, np.diff(quotes, prepend=0, append=len(data))
+    )
+    data[quotes] = data[data == ord("\t")] = ord(" ")
+    data[(data == ord("\n")) & is_quoted] = ord(LINE_BREAK)
+    data[(data == ord(delimiter)) & ~is_quoted] = ord("\t")
+    return data.tobytes()
 
 
 def _closed_lines(text: str, number: int, path: Path, on_bad: OnBadLine) -> Iterator[str]:

@@ -46,7 +46,7 @@ def read_workbook(path: Path) -> dict[str, bytes]:
     except (CalamineError, BadZipFile) as error:
         raise InputError(
             f"{path}: expected text or a workbook, but the file is another kind of archive, "
-            f"damaged or protected by a password ({error})"
+            f"damaged, too large or protected by a password ({error})"
         ) from None
     return sheets
 
