@@ -13,8 +13,8 @@ def page(
 ) -> None:
     """Write an HTML page of a word's senses.
 
-    The page stands alone. It has the senses from coarse to fine, their tree, and a heat map of
-    how alike their members are.
+    The page stands alone. It has the senses as a thesaurus entry, a slider from coarse to fine,
+    their tree, and a heat map of how alike their members are.
 
     Example: sensedb page bug -o bug.html
     """

@@ -27,26 +27,61 @@ function homes(senses) {
 
 // Senses
 
-function memberRow({ text, membership, score, relation }) {
-  const title = [`score ${score.toFixed(2)}`, relation].filter(Boolean).join(", ");
-  return element(
-    "li",
-    { className: "member", title },
-    element("span", {}, text),
-    styled(element("span", { className: "bar" }), { share: percent(membership) }),
-    element("span", { className: "muted" }, percent(membership)),
-  );
+const HEADINGS = new Map([
+  ["equivalence", "Synonyms"],
+  ["related", "Near"],
+  ["forward", "Broader"],
+  ["reverse", "Narrower"],
+  ["independent", "Loose"],
+  [null, "Paraphrases"],
+]);
+
+const usageNote = (usage) =>
+  usage.length ? [element("i", { className: "usage" }, usage.join(", ")), " "] : [];
+
+/** Each word has a frame, so that a phrase reads as one even when it wraps. */
+const framed = (text) => element("span", { className: "chip" }, text);
+
+function memberButton({ text, membership, score, relation, usage }, readout) {
+  const figures = [`score ${score.toFixed(2)}`, `membership ${percent(membership)}`, relation];
+  const title = figures.filter(Boolean).join(", ");
+  const button = element("button", { className: "chip member", title });
+  button.append(element("span", {}, text), " ", ...usageNote(usage));
+  if (membership < 1) button.append(element("span", { className: "muted" }, percent(membership)));
+  button.onclick = () => (readout.textContent = `${text}: ${title}`);
+  return button;
 }
 
-function senseCard(sense) {
-  const card = element(
+function senseItem(sense, index) {
+  const readout = element("p", { className: "muted", role: "status" });
+  const lists = [...HEADINGS].map(([relation, heading]) => {
+    const members = sense.members.filter((member) => member.relation === relation);
+    return [heading, members.map((member) => memberButton(member, readout))];
+  });
+  const rows = [...lists, ["Opposites", sense.opposites.map(framed)]]
+    .filter(([, words]) => words.length)
+    .flatMap(([heading, words]) => [
+      element("dt", { className: "muted" }, heading),
+      element("dd", { className: "chips" }, ...words),
+    ]);
+  const origin = sense.origin === "given" ? DATA.given : sense.origin;
+  const item = element(
     "article",
-    { className: "card sense" },
-    element("h3", {}, sense.label),
-    element("div", { className: "muted" }, `${sense.id} · ${percent(sense.weight)} of the word`),
-    element("ul", {}, ...sense.members.map(memberRow)),
+    { className: "sense" },
+    element("b", { className: "number" }, index + 1),
+    element("h3", {}, ...usageNote(sense.usage), sense.definition ?? sense.label),
+    ...(sense.example ? [element("q", {}, sense.example)] : []),
+    element("dl", {}, ...rows),
+    readout,
+    element(
+      "p",
+      { className: "muted facts" },
+      element("span", {}, `${percent(sense.weight)} of uses`),
+      element("span", { className: "origin" }, origin),
+      element("span", {}, sense.id),
+    ),
   );
-  return styled(card, { hue: sense.hue });
+  return styled(item, { hue: sense.hue });
 }
 
 // Tree
@@ -66,7 +101,7 @@ function drawTree(entry, shown) {
   const paths = cut < 0 ? [] : [path("cut", `M${cut + 0.5} 0V${levels.at(-1).senses.length}`)];
   const leaves = [];
 
-  // The default senses may leave out a stray word that the tree has.
+  // In a file upgraded from format 1, the default senses may lack a word that the tree has.
   const hueOf = (members) => members.map(({ text }) => home(text)).find(Boolean)?.hue ?? null;
 
   function addLeaf({ label, members }, hue = hueOf(members)) {
@@ -94,7 +129,6 @@ function drawTree(entry, shown) {
   byId("branches").setAttribute("viewBox", `0 0 ${levels.length} ${leaves.length}`);
   byId("branches").replaceChildren(...paths);
   byId("leaves").replaceChildren(...leaves);
-  styled(byId("tree"), { leaves: leaves.length });
 }
 
 // Heat map
@@ -107,7 +141,7 @@ function drawHeatMap({ similarity: { words, values, measure } }, { senses }) {
       .map(({ text }) => ({ text, sense, index: words.indexOf(text) })),
   );
   const name = (className, { text, sense }) =>
-    styled(element("span", { className, title: text }, text), { hue: sense.hue });
+    styled(element("span", { className }, text), { hue: sense.hue });
 
   function cell(row, column) {
     const value = values[row.index][column.index];
@@ -139,7 +173,7 @@ function showClustering(entry, index) {
   const note = element("span", { className: "muted" }, notes.join(", "));
   byId("clustering").replaceChildren(size, " ", note);
   byId("slider").ariaValueText = size;
-  byId("senses").replaceChildren(...shown.senses.map(senseCard));
+  byId("senses").replaceChildren(...shown.senses.map(senseItem));
   drawTree(entry, shown);
   drawHeatMap(entry, shown);
 }
@@ -150,11 +184,12 @@ function showEntry(entry) {
   const slider = byId("slider");
   slider.max = entry.clusterings.length - 1;
   slider.value = entry.default;
-  slider.disabled = entry.clusterings.length === 1;
+  byId("granularity").hidden = entry.clusterings.length === 1;
+  byId("figures").hidden = entry.similarity.words.length === 1;
   slider.oninput = () => showClustering(entry, slider.valueAsNumber);
   const [summary, list] = byId("tail").children;
-  summary.textContent = `${count(entry.tail.length, "weaker paraphrase")}, not clustered`;
-  list.textContent = entry.tail.join(" · ");
+  summary.textContent = `${count(entry.tail.length, "weaker paraphrase")}, in no sense`;
+  list.replaceChildren(...entry.tail.map(framed));
   byId("tail").hidden = entry.tail.length === 0;
   showClustering(entry, entry.default);
 }
@@ -168,4 +203,7 @@ DATA.entries.forEach(colour);
 byId("entries").append(...tabs);
 byId("entries").hidden = tabs.length === 1;
 byId("licence").textContent = `Made with sensedb.${DATA.licence ? ` Data: ${DATA.licence}.` : ""}`;
+byId("origins").textContent =
+  `Senses marked “${DATA.given}” come from ${DATA.sheets.join("; ") || "a sense sheet"}. ` +
+  "Those marked “induced” were found by clustering. Shares of uses are estimates.";
 showEntry(DATA.entries[0]);

@@ -6,15 +6,40 @@ from typing import Any
 
 from sensedb import Database, Sense, queries
 from sensedb.clusterings import clusterings
+from sensedb.metadata import Info
+from sensedb.opposites import opposites
 from sensedb.page.document import render
 from sensedb.page.similarity import member_similarity
+
+_BY_MODEL = "model-labelled"
 
 
 def word_page(db: Database, senses: Sequence[Sense]) -> str:
     """The HTML for the entries to which `senses` belong."""
     entries = dict.fromkeys((sense.word, sense.pos) for sense in senses)
-    data = {"entries": [_entry(db, *entry) for entry in entries], "licence": db.info().licence}
+    info = db.info()
+    data = {
+        "entries": [_entry(db, *entry) for entry in entries],
+        "licence": info.licence,
+        **_sheets(info),
+    }
     return render(Path(__file__).with_name("word.html"), f"Senses of {senses[0].word}", data)
+
+
+def _sheets(info: Info) -> dict[str, Any]:
+    """The credits of the sense sheets, and what to call the senses that they gave.
+
+    A file does not record which sheet gave which sense, so they are called model-labelled only
+    if every sheet is credited so. The recipe does not name the sheets of a base, but its sources
+    keep their credits.
+    """
+    credits = dict.fromkeys(
+        source.credit or source.name
+        for source in info.sources
+        if source.name in info.recipe.get("senses", ()) or _BY_MODEL in (source.credit or "")
+    )
+    is_by_model = credits and all(_BY_MODEL in credit for credit in credits)
+    return {"sheets": list(credits), "given": _BY_MODEL if is_by_model else "given"}
 
 
 def _entry(db: Database, word: str, pos: str) -> dict[str, Any]:
@@ -30,7 +55,11 @@ def _entry(db: Database, word: str, pos: str) -> dict[str, Any]:
         "pos": pos,
         "default": [stop.is_default for stop in stops].index(True),
         "clusterings": [
-            {"method": stop.method, "level": stop.level, "senses": list(map(_sense, found))}
+            {
+                "method": stop.method,
+                "level": stop.level,
+                "senses": [_sense(s, opposites(db, s) if stop.is_default else []) for s in found],
+            }
             for stop, found in zip(stops, senses, strict=True)
         ],
         "similarity": member_similarity([p for p in pairs if p.text in members], senses),
@@ -38,11 +67,6 @@ def _entry(db: Database, word: str, pos: str) -> dict[str, Any]:
     }
 
 
-def _sense(sense: Sense) -> dict[str, Any]:
-    return {
-        "id": sense.id,
-        "label": sense.label,
-        "weight": sense.weight,
-        "parent": sense.parent,
-        "members": [member._asdict() for member in sense.members],
-    }
+def _sense(sense: Sense, opposed: list[str]) -> dict[str, Any]:
+    members = [member._asdict() for member in sense.members]
+    return sense._asdict() | {"members": members, "opposites": opposed}

@@ -1,11 +1,22 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
 
-import sensedb
+from sensedb_build.pipeline import build
+from sensedb_build.recipe import load_settings
 from support import Given, run_cli, write_database
+from support_builds import write_pairs, write_vectors
 
 COLOURS = "nodes => nodes.map(node => getComputedStyle(node).color)"
-PHONE = {"viewport": {"width": 360, "height": 740}}
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True}
+SHEET = """\
+word,pos,share,definition,synonyms,near,broader,opposites,example,usage
+bug,n,70,a <b>fault</b> in a program,glitch,flaw;gremlin (informal uk),,feature,Fix the <b>.,
+bug,n,30,a mild illness,,,illness,,,informal
+"""
 
 
 @pytest.fixture
@@ -29,12 +40,78 @@ def shares(tab, selector):
 
 def test_it_opens_on_the_default_senses(show, small_db):
     tab, senses = show("bugs", "--pos", "n"), small_db.senses("bug", "n")
-    members = [member for sense in senses for member in sense.members]
     assert texts(tab, ".sense h3") == [sense.label for sense in senses]
-    assert texts(tab, ".member > :first-child") == [member.text for member in members]
-    assert shares(tab, ".bar") == [round(100 * member.membership) for member in members]
-    assert texts(tab, "#tail p") == ["flaw · gnat"]
+    members = sorted(member.text for sense in senses for member in sense.members)
+    assert sorted(texts(tab, ".member > :first-child")) == members
+    assert texts(tab, ".member:has(.muted)") == ["virus 60%", "virus 40%"]
+    assert texts(tab, "#tail .chip") == ["flaw", "gnat"]
     assert "CC BY-SA 4.0" in tab.inner_text("footer")
+
+
+def lists(tab, sense):
+    """The words under each heading of a sense."""
+    item = tab.locator(".sense").nth(sense)
+    words = [dd.locator(".chip").all_inner_texts() for dd in item.locator("dd").all()]
+    return dict(zip(item.locator("dt").all_inner_texts(), words, strict=True))
+
+
+def test_members_are_listed_by_relation(show, tmp_path):
+    relations = {"b": "related", "c": "forward", "d": "reverse", "e": "independent", "f": None}
+    entry = Given(["a b c d e f"], relations=relations | {"g": "exclusion"})
+    tab = show("x", database=write_database(tmp_path / "x.db", {"x.n": entry}))
+    headings = ["Synonyms", "Near", "Broader", "Narrower", "Loose", "Paraphrases", "Opposites"]
+    assert lists(tab, 0) == dict(zip(headings, map(list, "abcdefg"), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("credit", "origin"), [("Our sheet, model-labelled", "model-labelled"), ("Ann", "given")]
+)
+def test_given_senses_read_as_a_thesaurus_entry(show, tmp_path, credit, origin):
+    (tmp_path / "sheet.csv").write_text(SHEET)
+    settings = load_settings(
+        inputs=write_pairs(tmp_path / "pairs.tsv"),
+        embeddings=write_vectors(tmp_path / "vectors.txt"),
+        senses=tmp_path / "sheet.csv",
+        sources=[{"name": "sheet.csv", "credit": credit}],
+        output=tmp_path / "out.db",
+    )
+    build(settings)
+    tab = show("bug", "--pos", "n", database=tmp_path / "out.db")
+    assert texts(tab, ".sense h3") == ["a <b>fault</b> in a program", "informal a mild illness"]
+    assert texts(tab, ".sense q") == ["Fix the <b>."]
+    assert lists(tab, 0) == {
+        "Synonyms": ["glitch"],
+        "Near": ["flaw", "gremlin informal, uk"],
+        "Opposites": ["feature"],
+    }
+    assert texts(tab, ".origin") == [origin, origin]
+    assert credit in tab.inner_text("footer")
+    assert set(texts(show("coach", database=tmp_path / "out.db"), ".origin")) == {"induced"}
+
+
+def test_a_tap_shows_a_score(show):
+    tab = show("bug", "--pos", "n", **PHONE)
+    tab.locator(".member", has_text="insect").tap()
+    assert "insect: score 4.61, membership 100%, forward" in tab.inner_text("#senses")
+
+
+def test_a_phone_shows_whole_labels_and_frames_a_wrapped_phrase(show, tmp_path):
+    phrase = "a_phrase_that_is_far_too_long_for_one_line_of_a_phone"
+    leaves = ["orchard_apple_tree malus_pumila dessert_apple", f"{phrase} pome", "strawberries"]
+    database = write_database(tmp_path / "apple.db", {"apple.n": leaves})
+    tab = show("apple", database=database, **PHONE)
+    cut = """nodes => nodes.filter(node => {
+        const text = document.createRange();
+        text.selectNodeContents(node);
+        const [inner, outer] = [text, node].map(each => each.getBoundingClientRect());
+        const isBroken = !node.textContent.includes(" ") && text.getClientRects().length > 1;
+        return isBroken || inner.left < outer.left - 1 || inner.right > outer.right + 1;
+    }).map(node => node.textContent)"""
+    assert tab.locator("#leaves li, #heat .side").evaluate_all(cut) == []
+    assert tab.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+    long, short = (tab.locator(".member", has_text=text) for text in ("a phrase", "pome"))
+    assert long.bounding_box()["height"] > short.bounding_box()["height"]
+    assert long.evaluate("node => node.getClientRects().length") == 1
 
 
 def test_the_slider_runs_from_coarse_to_fine(show, small_db):
@@ -81,7 +158,7 @@ def test_words_stay_text(show, tmp_path):
     tab = show("</title><b>&", database=database)
     assert tab.title() == "Senses of </title><b>&"
     assert texts(tab, ".member > :first-child") == texts(tab, "#heat .side") == words
-    assert tab.locator("b").count() == 0
+    assert tab.locator("b:not(.number)").count() == 0
 
 
 def test_a_large_entry_fits_a_phone_in_the_dark(show, tmp_path):
@@ -96,21 +173,20 @@ def test_a_large_entry_fits_a_phone_in_the_dark(show, tmp_path):
     assert "best 50" in tab.inner_text("#measure")
 
 
-def test_a_word_that_only_the_tree_has_is_drawn(show):
-    def members(word):
-        found = sensedb.senses(word, "n", exact=True)
-        return {member.text for sense in found for member in sense.members}
+def test_a_word_that_only_the_tree_has_is_drawn(show, small_path, tmp_path):
+    """The default senses of a file upgraded from format 1 may lack one."""
+    path = shutil.copy(small_path, tmp_path)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("DELETE FROM default_members WHERE text = 'meet'")
+        connection.execute("DELETE FROM default_senses WHERE id = 'see.v.03'")
+    tab = show("see", database=path)
+    assert "meet" in texts(tab, "#leaves li")
+    assert texts(tab, "#heat .side") == ["watch", "view", "observe", "understand", "grasp"]
 
-    nouns = (entry.word for entry in sensedb.entries("n"))
-    word = next(
-        word
-        for word in nouns
-        for leaf in sensedb.senses(word, "n", level=0, exact=True)
-        if members(word).isdisjoint(member.text for member in leaf.members)
-    )
-    tab = show(word, "--pos", "n", "--exact", database=sensedb.default_path())
-    assert tab.locator("#leaves li").count() == len(sensedb.senses(word, "n", level=0, exact=True))
-    assert tab.locator("#heat .side").count() == len(members(word))
+
+@pytest.mark.parametrize(("typed", "word"), [("Take-off", "take off"), ("cafe\u0301", "café")])
+def test_another_spelling_gives_the_stored_word(show, typed, word):
+    assert show(typed).title() == f"Senses of {word}"
 
 
 def test_an_unknown_word_writes_nothing(small_path, tmp_path):
