@@ -37,9 +37,9 @@ from training.soule import read_soule
 Listed = Mapping[EntryKey, Set[str]]
 
 LABELS_FILE = Path(__file__).with_name("usage_labels.txt")
-CANDIDATES = CandidateSettings(pivot=True, wordnet_synonyms=True, clean=True, neighbours=40)
+CANDIDATES = CandidateSettings(max_trusted_pairs=0, pivot=True, wordnet_synonyms=True, clean=True, neighbours=40)
 _MIN_LISTED = 3  # A shorter list says too little of what it leaves out.
-_REMOVED_COPIES = 4  # A word that the sheet removes is surer to be wrong than one that it omits.
+_REMOVED_COPIES = 10  # A word that the sheet removes is surer to be wrong than one that it omits.
 _HIDDEN, _EPOCHS = 32, 6
 # The labels ask only whether a word fits; this much of "people list it" keeps common words first.
 _LISTING_WEIGHT = 1.2

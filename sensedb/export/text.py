@@ -30,9 +30,9 @@ def write_csv(senses: Iterable[Sense], stream: TextIO) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(CSV_COLUMNS)
     for sense in senses:
-        head = (*map(_as_text, (sense.word, sense.pos, sense.id, sense.label)), sense.weight)
+        head = (*map(as_text, (sense.word, sense.pos, sense.id, sense.label)), sense.weight)
         writer.writerows(
-            (*head, _as_text(text), rank, membership, score, relation)
+            (*head, as_text(text), rank, membership, score, relation)
             for rank, (text, membership, score, relation, _) in enumerate(sense.members, 1)
         )
 
@@ -49,5 +49,6 @@ def cluster_line(word: str, pos: str, members: Iterable[str]) -> str:
     return f"{word.replace(' ', '_')}.{pos} :: {listed}\n"
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet runs as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) else cell

@@ -66,12 +66,19 @@ def test_no_cell_can_break_a_line_or_move_a_column(rate_text):
         ("big\tlarge\ncafé\tbar\n".encode("cp1252"), "line 2: expected UTF-8"),
         ("big\tlarge\n".encode("utf-16"), "UTF-16"),
         ("big\tlarge\nbig\t" + "x" * 5000, "line 2: a phrase is longer than the limit"),
+        ("big\t" + "1" * 60_000 + "x", "line 1: a phrase is longer than the limit"),
     ],
 )
 def test_bad_input_names_its_cause_and_prints_no_result(rate_text, text, cause):
     outcome = rate_text(text)
     assert (outcome.code != 0, outcome.out) == (True, "")
     assert cause in outcome.err
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "@sum(a1)", "-2+3", "+cmd", '" =1+1'])
+def test_no_cell_is_a_formula_to_a_spreadsheet(rate_text, cell):
+    out = rate_text(f"big\tlarge\n{cell}\t{cell}\n").out
+    assert out.splitlines()[2].split("\t")[:2] == [f"'{cell}"] * 2
 
 
 def test_quotation_marks_in_tokenized_text_come_back(rate_text):

@@ -43,7 +43,7 @@ class Describer:
         rows = load_vectors().rows(vocabulary.texts)
         self._rows = np.where(rows == MISSING, rows[vocabulary.root], rows)
         distinct, self._places = np.unique(self._rows, return_inverse=True)
-        self._vectors = _smoothed(distinct)
+        self._plain, self._smooth = load_vectors()[distinct], _smoothed(distinct)
 
         lexical, lexical_profile = lexical_views(vocabulary)
         known, known_profile = known_views(vocabulary, senses or load_known_senses())
@@ -61,7 +61,7 @@ class Describer:
 
     def __call__(self, terms: Ints, pos: Ints) -> Description:
         """Describe the (2, pairs) `terms`: their alignment, the two whole, and their focus."""
-        focus, aligned = align(self._vocabulary, self._words, self._places, self._vectors, terms)
+        focus, aligned = align(self._vocabulary, self._words, self._places, self._smooth, terms)
         texts = self._vocabulary.whole[terms]
         whole = self._compare(texts, terms, self._terms[terms], pos)
         listed = (self._vocabulary.term[texts] == terms).all(axis=0) & (terms[0] != terms[1])
@@ -77,8 +77,11 @@ class Describer:
     def _compare(
         self, texts: Ints, sources: Ints, spellings: NDArray[np.object_], pos: Ints
     ) -> Features:
+        plain, smooth = self._plain[self._places[texts]], self._smooth[self._places[texts]]
         return {
-            "cosine": np.vecdot(*self._vectors[self._places[texts]]),
+            "cosine": np.vecdot(*plain),
+            "smoothed cosine": np.vecdot(*smooth),
+            "cosine with the other, smoothed": np.vecdot(plain, smooth[::-1]),
             **compressed(self._overlaps(texts, pos)),
             **self._pivots(sources, pos),
             **compare_spellings(spellings),

@@ -23,6 +23,7 @@ def compare_spellings(texts: NDArray[np.object_]) -> Features:
         "shared end": end.clip(0, _LONG_AFFIX),
         "1 / (1 + edits)": 1 / (1 + lengths.sum(axis=0) - 2 * common),
         "letters in common": 2 * common / lengths.sum(axis=0),
+        "log letters": np.log(lengths),
         "own letters in common": common / lengths,
         "own letters in the shared start": start / lengths,
         "own letters in the shared end": end / lengths,

@@ -7,6 +7,7 @@ import typer
 
 from sensedb.cli.options import Json
 from sensedb.cli.output import print_json, printable
+from sensedb.export.text import as_text
 
 Embeddings = Annotated[
     Path | None,
@@ -47,7 +48,12 @@ def rate(
 
 
 def _cell(value: object) -> str:
-    """A tab or a line break inside a quoted cell would shift the columns after it."""
+    """A tab or a line break inside a quoted cell would shift the columns after it.
+
+    A spreadsheet drops leading quotation marks before it looks for a formula.
+    """
     if isinstance(value, float):
         return f"{value:.3f}"
-    return printable(" ".join(str(value).replace("\t", " ").splitlines()))
+    text = printable(" ".join(str(value).replace("\t", " ").splitlines()))
+    bare = text.lstrip('" ')
+    return text if as_text(bare) == bare else f"'{text}"

@@ -11,6 +11,7 @@ from sensedb_build.pairs.fold import fold
 from sensedb_build.pairs.pivot import pivot
 from sensedb_build.pairs.rows import join, unscored_pairs
 from sensedb_build.pairs.settings import CandidateSettings
+from sensedb_build.pairs.trust import with_trust
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.tables import Graph, Pairs, Tally, Translations
 
@@ -47,7 +48,7 @@ def collect(
     tally: Tally,
 ) -> Graph:
     """The unannotated graph. With no pair list, the alignments are pivoted."""
-    parts = [] if pairs is None else [pairs]
+    parts = [] if pairs is None else [with_trust(pairs, settings.max_trusted_pairs)]
     if settings.pivot or pairs is None:
         if translations is None:
             raise UsageError("pivoting needs alignments: give --alignments FILE")

@@ -8,6 +8,8 @@ class CandidateSettings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    max_trusted_pairs: int = Field(default=100_000, ge=0)
+    """A list of at most this many pairs is a person's, and trusted. The model rates longer ones."""
     pivot: bool = False
     """Pivot through the alignments even though there are pair lists too."""
     wordnet_synonyms: bool = False

@@ -13,10 +13,11 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
+from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH, RELATIONS
 from sensedb.network import Network
 from sensedb.vectors import load_vectors, unit
 from sensedb_build.annotate.overlaps import Features
+from sensedb_build.annotate.rows import on_given_scale
 from sensedb_build.annotate.vocabulary import incidence
 from sensedb_build.pairs.frequency import entry_zipf
 from sensedb_build.pairs.rows import best_first, member_entries
@@ -144,10 +145,13 @@ def _network() -> Network:
 
 
 def rescore(graph: Graph, evidence: Evidence, known: KnownSenses | None = None) -> Graph:
-    """Replace the predicted scores, on the same scale, and rank the rows anew."""
+    """Replace the predicted scores, but for a person's own pairs, and rank the rows anew."""
     describe = UsageFeatures(graph, evidence, known or load_known_senses())
-    rows = np.flatnonzero(graph.predicted_score)
+    is_trusted = (graph.independent == 0) & (graph.relation != EXCLUSION)
+    rows = np.flatnonzero(graph.predicted_score & ~is_trusted)
     score = graph.score.copy()
-    for block in np.array_split(rows, len(rows) // _BLOCK + 1):
+    for start in range(0, len(rows), _BLOCK):
+        block = rows[start : start + _BLOCK]
         score[block] = _network()(describe(block))[:, 0].clip(1, 5).round(2)
+    score[rows] = on_given_scale(graph, rows, score[rows])
     return best_first(replace(graph, score=score))
