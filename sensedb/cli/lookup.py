@@ -13,6 +13,8 @@ import sensedb
 from sensedb.cli.drawing import sense_lines
 from sensedb.cli.output import print_json, report_unknown
 
+MAX_LINE_BYTES = 10_000  # A line holds one word or phrase.
+
 _SWITCHES = {"--json", "--exact"}
 _VALUES = {"--pos": str, "--method": str, "--k": int, "--level": int, "--db": str}
 
@@ -70,11 +72,15 @@ def _expand(words: Iterable[str]) -> Iterator[str]:
         if word != "-":
             yield word
             continue
-        for number, line in enumerate(sys.stdin.buffer, 1):
+        lines = iter(lambda: sys.stdin.buffer.readline(MAX_LINE_BYTES + 1), b"")
+        for number, line in enumerate(lines, 1):
+            where = f"standard input, line {number}"
+            if len(line) > MAX_LINE_BYTES:
+                limit = f"over the limit of {MAX_LINE_BYTES:,} bytes"
+                raise sensedb.InputError(f"{where}: {limit}; expected one word or phrase a line")
             try:
                 text = line.decode("utf-8-sig").strip()
             except UnicodeDecodeError:
-                message = f"standard input, line {number}: expected UTF-8 text"
-                raise sensedb.InputError(message) from None
+                raise sensedb.InputError(f"{where}: expected UTF-8 text") from None
             if text:
                 yield text

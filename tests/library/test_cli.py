@@ -60,6 +60,12 @@ def test_words_from_standard_input_as_a_spreadsheet_saves_them():
     assert [sense["word"] for sense in found] == ["us", "café", "take off", "take off"]
 
 
+def test_a_line_of_standard_input_has_a_limit():
+    code, out, err = run_cli("lookup", "-", stdin="bug\n" + "x" * 10_001)
+    assert (code, out.startswith("bug (noun)")) == (1, True)
+    assert err.startswith("Error: standard input, line 2: over the limit of 10,000 bytes")
+
+
 def test_standard_input_in_another_encoding():
     code, _, err = run_cli("lookup", "-", stdin="bug\ncafé\n".encode("cp1252"))
     assert (code, err) == (1, "Error: standard input, line 2: expected UTF-8 text\n")
