@@ -6,7 +6,7 @@ from sensedb.errors import UsageError
 from sensedb.ids import id_prefix
 from sensedb.labels import parse_pos
 from sensedb.records import NamedTuple
-from sensedb.text import normalize, respellings
+from sensedb.text import normalize, respellings, unaccented
 from sensedb.units import SCORE_UNITS
 
 TYPE_CHECKING = False
@@ -65,6 +65,21 @@ _OPPOSITES = """
     SELECT text FROM default_senses AS s
     CROSS JOIN opposites AS o ON o.entry = s.entry AND o.sense = s.number
     CROSS JOIN terms ON terms.id = term WHERE s.id = ? ORDER BY place"""
+# Follows a word through the index a letter at a time, with and without a hyphen before the letter
+# or in place of the space, for as long as some stored form begins so.
+_HYPHENATED = """
+    WITH RECURSIVE starts (start, rest) AS (
+        SELECT '', ?
+        UNION ALL
+        SELECT start || coalesce(hyphen, substr(rest, 1, 1)),
+            CASE WHEN hyphen IS NULL THEN substr(rest, 2) ELSE ltrim(rest) END
+        FROM starts CROSS JOIN (SELECT NULL AS hyphen UNION ALL SELECT '-')
+        WHERE rest != '' AND (hyphen IS NULL OR start GLOB '*[^-]') AND EXISTS (
+            SELECT 1 FROM spellings WHERE form BETWEEN start AND start || char(0x10ffff)
+        )
+    )
+    SELECT start FROM starts WHERE rest = '' AND start IN (SELECT form FROM spellings)
+    ORDER BY length(start), start"""
 _ALL_RANKS = 1 << 62
 
 
@@ -78,11 +93,20 @@ def _search(
     arguments = normalize(word), "" if pos is None else parse_pos(pos), 1 if exact else 0
     rows = connection.query(sql, arguments)
     if not rows:
-        for spelling in respellings(arguments[0]):
+        for spelling in _other_spellings(connection, arguments[0]):
             arguments = spelling, arguments[1], arguments[2]
             if rows := connection.query(sql, arguments):
                 break
     return rows, arguments
+
+
+def _other_spellings(connection: Connection, word: str) -> Iterator[str]:
+    """Its respellings; and if no entry has the word, those with more hyphens: `wellknown`."""
+    yield from respellings(word)
+    # SQLite's text functions stop at a NUL.
+    if "\0" not in word and not connection.query(_ENTRIES, (word, "", 0)):
+        spaced = unaccented(word).replace("-", " ")
+        yield from (spelling for (spelling,) in connection.query(_HYPHENATED, (spaced,)))
 
 
 def find_entries(connection: Connection, word: str, pos: str | None, exact: bool) -> list[EntryRow]:

@@ -11,6 +11,14 @@ def normalize(text: str) -> str:
     return " ".join(_compose("NFC", text.lower()).replace("_", " ").split())
 
 
+def unaccented(word: str) -> str:
+    """A normalised word with plain apostrophes and hyphens, and no accents."""
+    if word.isascii() and "`" not in word:
+        return word
+    # Only Latin letters lose their marks. In other scripts a mark makes another word.
+    return "".join(c if c > "ɏ" else _compose("NFD", c)[0] for c in word.translate(_PLAIN_MARKS))
+
+
 def respellings(word: str) -> list[str]:
     """Other ways to write a normalised word, the nearest first.
 
@@ -18,12 +26,9 @@ def respellings(word: str) -> list[str]:
     """
     if word.isascii() and word.isalpha():
         return []
-    plain = word.translate(_PLAIN_MARKS)
-    # Only Latin letters lose their marks. In other scripts a mark makes another word.
-    bare = "".join(c if c > "ɏ" else _compose("NFD", c)[0] for c in plain)
     spellings = [
         spelling
-        for text in (plain, bare)
+        for text in (word.translate(_PLAIN_MARKS), unaccented(word))
         for parts in [text.replace("-", " ").split()]
         for spelling in (text, "-".join(parts), " ".join(parts), "".join(parts))
     ]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from unicodedata import normalize as compose
 
 from sensedb.errors import UsageError
+from sensedb.text import unaccented
 
 MAX_CONTEXT = 100_000  # characters
 _REACH = 200  # No ranker reads more characters than this on either side of the word.
@@ -33,6 +34,7 @@ def find_slot(context: str, offset: int | None, word: str, forms: Collection[str
         if form in folded
         for start in _whole_words(folded, form)
     ] or list(_split_phrases(folded, forms))
+    found = found or list(_respelled(folded, forms))
     if offset is not None:
         at = len(_tidy(context[: offset + 1])) - 1
         there = [span for span in found if span[0] <= at < span[1]]
@@ -85,6 +87,15 @@ def _split_phrases(text: str, forms: Collection[str]) -> Iterator[tuple[int, int
             after = text[end : end + _REACH]
             if any(_OBJECT.fullmatch(after, 0, at) for at in _whole_words(after, particle)):
                 yield start, end, form
+
+
+def _respelled(text: str, forms: Collection[str]) -> Iterator[tuple[int, int, str]]:
+    """The forms that are written with other accents, hyphens or spaces: `ice-cream`."""
+    bare = unaccented(text)  # of the same length
+    for form in forms:
+        letters = "[- ]?".join(re.escape(c) for c in unaccented(form) if c not in "- ")
+        for match in re.finditer(rf"(?<!\w){letters}(?!\w)", bare):
+            yield *match.span(), form
 
 
 def _word_at(text: str, at: int, stem: str) -> list[tuple[int, int, str]]:

@@ -184,7 +184,7 @@ def test_a_word_that_only_the_tree_has_is_drawn(show, small_path, tmp_path):
     assert texts(tab, "#heat .side") == ["watch", "view", "observe", "understand", "grasp"]
 
 
-@pytest.mark.parametrize(("typed", "word"), [("Take-off", "take off"), ("cafe\u0301", "café")])
+@pytest.mark.parametrize(("typed", "word"), [("Take-off", "take off"), ("cöach", "coach")])
 def test_another_spelling_gives_the_stored_word(show, typed, word):
     assert show(typed).title() == f"Senses of {word}"
 
