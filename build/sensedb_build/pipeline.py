@@ -81,7 +81,7 @@ def _from_pairs(sheet: Sheet, job: Job) -> dict[str, int]:
 def _from_base(base: Path, sheet: Sheet, job: Job) -> dict[str, int]:
     """Build only the entries that the sheet touches, and lay them over a copy of `base`."""
     with job.progress.stage("Reading"):
-        graph, merged = amend(base, sheet, job.tally)
+        graph, merged = amend(base, sheet, job.tally, guard=job.settings.guard)
     evidence, styles, _ = _describe_terms(graph, None, job)
     _cluster_and_store(graph, evidence, styles, merged, job)
     with job.progress.stage("Merging"):
@@ -145,9 +145,9 @@ def _annotate(
     """Rate and select the candidates, and then add the sheet's pairs, which no model judges."""
     if len(graph.term):
         graph = _select(graph, evidence, rater, job)
-    graph = apply_sheet(graph, sheet, job.tally)
+    graph = apply_sheet(graph, sheet, job.tally, guard=job.settings.guard)
     if job.settings.clean:
-        graph = with_entries_for_members(graph, sheet)
+        graph = with_entries_for_members(graph, sheet, guard=job.settings.guard)
     return _not_empty(graph, job.tally)
 
 

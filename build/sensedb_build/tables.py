@@ -150,6 +150,7 @@ class Graph:
     predicted_relation: Bools
     source: Ints
     source_names: list[str]
+    given_sources: list[str] = field(default_factory=list)  # the pair lists that a person wrote
 
     @property
     def row_entry(self) -> Ints:

@@ -6,11 +6,8 @@ from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.pairs.candidates import collect
 from sensedb_build.pairs.neighbours import add_neighbours
 from sensedb_build.pairs.pivot import pivot
-from sensedb_build.pairs.rows import keep_rows
 from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.resources.evidence import gather_evidence
-from sensedb_build.resources.lexicon import load_lexicon
-from sensedb_build.select.slurs import offers_slur
 from sensedb_build.sources import read_alignments
 from sensedb_build.tables import Tally
 from support_graphs import graph_of, listing
@@ -72,31 +69,3 @@ def test_neighbours_are_paraphrases_of_paraphrases(tmp_path):
         "huge.a": ["large", "big"],
     }
     assert wider.source_names[wider.source[1]] == "neighbour"
-
-
-@pytest.mark.parametrize(
-    ("word", "other", "is_offered"),
-    [
-        ("homosexual", "fairy", False),
-        ("homosexual", "fruit", False),
-        ("homosexual", "pervert", False),
-        ("pervert", "homosexual", False),
-        ("homosexual", "gay", True),
-        ("indian", "red indian", False),
-        ("woman", "broad", False),
-        ("woman", "prostitute", False),
-        ("streetwalker", "prostitute", True),
-        ("kimchi", "gook", False),
-        ("disabled person", "cripple", False),
-        ("italian", "wop", False),
-        ("nonsense", "bullshit", False),
-        ("sprite", "fairy", True),
-        ("shovel", "spade", True),
-        ("instrument", "tool", True),
-        ("pie", "tart", True),
-    ],
-)
-def test_a_slur_is_offered_only_in_an_innocent_sense(tmp_path, word, other, is_offered):
-    graph = graph_of(tmp_path, [f"{word}|{other}|n"])
-    entries = listing(keep_rows(graph, ~offers_slur(graph, load_lexicon())))
-    assert (f"{word}.n" in entries) == is_offered

@@ -43,13 +43,3 @@ def test_rescoring_prefers_common_words_and_keeps_given_scores(tmp_path):
     order = listing(graph)["coach.n"]
     assert order.index("bus") < order.index("charabanc")
     assert graph.score[~graph.predicted_score].tolist() == [4.125, 4.125]
-
-
-def test_the_name_of_a_group_keeps_only_likely_paraphrases(tmp_path):
-    lines = [
-        "immigrant|migrant|n|4|related",
-        "immigrant|hobo|n|2|related",
-        "man|hobo|n|2|related",
-    ]
-    entries = listing(pruned(tmp_path, lines, clean=True))
-    assert (entries["immigrant.n"], entries["man.n"]) == (["migrant"], ["hobo"])

@@ -1,5 +1,6 @@
 """Collects a build's candidates from its pair lists, its alignments and the lexicon."""
 
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -11,7 +12,7 @@ from sensedb_build.pairs.fold import fold
 from sensedb_build.pairs.pivot import pivot
 from sensedb_build.pairs.rows import join, unscored_pairs
 from sensedb_build.pairs.settings import CandidateSettings
-from sensedb_build.pairs.trust import with_trust
+from sensedb_build.pairs.trust import given_sources, with_sources_first, with_trust
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.tables import Graph, Pairs, Tally, Translations
 
@@ -48,12 +49,15 @@ def collect(
     tally: Tally,
 ) -> Graph:
     """The unannotated graph. With no pair list, the alignments are pivoted."""
-    parts = [] if pairs is None else [with_trust(pairs, settings.max_trusted_pairs)]
+    parts, given = [], []
+    if pairs is not None:
+        given = given_sources(pairs, settings.max_trusted_pairs)
+        parts.append(with_sources_first(with_trust(pairs, settings.max_trusted_pairs), given))
     if settings.pivot or pairs is None:
         if translations is None:
             raise UsageError("pivoting needs alignments: give --alignments FILE")
         parts.append(pivot(translations))
     if settings.wordnet_synonyms:
         parts.append(_wordnet_pairs())
-    graph = fold(join(parts), tally)
+    graph = replace(fold(join(parts), tally), given_sources=given)
     return clean(graph, tally) if settings.clean else graph

@@ -4,7 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 
 class CandidateSettings(BaseModel):
-    """By default a build keeps every pair of its input and adds none."""
+    """By default a build adds no pair to its input, and drops only those that the guard refuses."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -16,8 +16,10 @@ class CandidateSettings(BaseModel):
     """Add the lexicon's synonyms, and its antonyms as exclusions, with the source `wordnet`."""
     neighbours: int = Field(default=0, ge=0)
     """How many paraphrases of paraphrases to add to each common entry."""
+    guard: bool = True
+    """Drop obscene and demeaning pairs, except those that a person gave."""
     clean: bool = False
-    """Keep only well-attested English lemmas, and offer no slur for a neutral word."""
+    """Keep only well-attested English lemmas, each in one spelling."""
     rescore: bool = False
     """Adjust predicted scores by what people list for a word: common, well-attested words rise."""
     min_score: float | None = Field(default=None, allow_inf_nan=False)

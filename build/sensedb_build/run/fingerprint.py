@@ -40,7 +40,7 @@ def build_fingerprint(recipe: object, files: InputFiles) -> str:
 def code_fingerprint() -> str:
     """A digest of the source of both packages, and of the builder's models."""
     library, builder = Path(sensedb.__file__).parent, Path(sensedb_build.__file__).parent
-    paths = [*library.rglob("*.py"), *builder.rglob("*.py"), *builder.glob("data/*.*")]
+    paths = [*library.rglob("*.py"), *builder.rglob("*.py"), *builder.glob("data/**/*.*")]
     return hashlib.sha256("".join(sorted(map(_checksum, paths))).encode()).hexdigest()
 
 

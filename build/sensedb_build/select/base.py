@@ -25,14 +25,14 @@ def touched_entries(sheet: Sheet) -> list[EntryKey]:
     return sorted(keys, key=lambda key: (key[0], PARTS_OF_SPEECH.index(key[1])))
 
 
-def amend(base: Path, sheet: Sheet, tally: Tally) -> tuple[Graph, Sheet]:
+def amend(base: Path, sheet: Sheet, tally: Tally, *, guard: bool) -> tuple[Graph, Sheet]:
     """The entries to write anew, and all their senses: the sheet's, and then the file's own.
 
     They are those that the sheet has rows for, and its members that the file lacks.
     """
     touched = set(touched_entries(sheet))
     with sensedb.open(base) as db:
-        graph = apply_sheet(_stored_pairs(db, sheet), sheet, tally, both_ways=False)
+        graph = apply_sheet(_stored_pairs(db, sheet), sheet, tally, both_ways=False, guard=guard)
         keys = zip(graph.entry_term.tolist(), graph.entry_pos.tolist(), strict=True)
         is_wanted = [
             key in touched or not _has_entry(db, key)

@@ -11,11 +11,13 @@ from sensedb.labels import (
     EQUIVALENCE,
     EXCLUSION,
     FORWARD,
+    OFFENSIVE_USAGES,
     PARTS_OF_SPEECH,
     RELATED,
     REVERSE,
 )
 from sensedb_build.pairs.rows import best_first, keep_rows, with_rows
+from sensedb_build.select.guard import load_guard
 from sensedb_build.tables import Bools, EntryKey, Graph, Ints, Sheet, Tally
 
 SOURCE = "sheet"
@@ -46,11 +48,13 @@ def sheet_terms(sheet: Sheet) -> set[str]:
     return {word for word, _ in (*sheet.senses, *sheet.opposites)}.union(members, opposites)
 
 
-def apply_sheet(graph: Graph, sheet: Sheet, tally: Tally, *, both_ways: bool = True) -> Graph:
+def apply_sheet(
+    graph: Graph, sheet: Sheet, tally: Tally, *, both_ways: bool = True, guard: bool = True
+) -> Graph:
     """The graph, whose terms include `sheet_terms`, with the sheet's removals and pairs.
 
     With `both_ways`, a removed pair also goes from the other word's entry, and an entry that is
-    removed whole is nobody's paraphrase.
+    removed whole is nobody's paraphrase. The `guard` judges only the pairs that members inherit.
     """
     if not any(sheet):
         return graph
@@ -59,7 +63,7 @@ def apply_sheet(graph: Graph, sheet: Sheet, tally: Tally, *, both_ways: bool = T
     tally.skipped["removed by the sense sheet"] += int(is_removed.sum())
     graph = _demoted(keep_rows(graph, ~is_removed), sheet, ids)
 
-    given, inherited = _given_rows(sheet), _inherited_rows(sheet, graph)
+    given, inherited = _given_rows(sheet), _inherited_rows(sheet, graph, guard)
     # A pair that the input scored itself, or that a model thinks better of, is not lowered.
     known = dict(zip(ids.of_rows(graph).tolist(), range(len(graph.term)), strict=True))
     keys, scores, relations = [], [], []
@@ -160,7 +164,7 @@ def _given_rows(sheet: Sheet) -> Rows:
     return given
 
 
-def _inherited_rows(sheet: Sheet, graph: Graph) -> Rows:
+def _inherited_rows(sheet: Sheet, graph: Graph, guard: bool) -> Rows:
     """Pairs for the members that have no senses of their own in the sheet."""
     entries = zip(graph.entry_term.tolist(), graph.entry_pos.tolist(), strict=True)
     leads = graph.relation[graph.starts[:-1]].tolist()
@@ -174,6 +178,8 @@ def _inherited_rows(sheet: Sheet, graph: Graph) -> Rows:
         removed = sheet.removed.get(entry, ())
         # A general word would otherwise list every kind of itself.
         is_wanted = row.relation != REVERSE or entry not in has_paraphrases
+        if guard and not load_guard().allows(*entry, text, row.relation):
+            continue
         if is_wanted and entry not in sheet.senses and not {text, REMOVE_ALL} & set(removed):
             inherited[entry][text] = max(row, inherited[entry].get(text, row))
     return inherited
@@ -184,12 +190,14 @@ def _inheritance(sheet: Sheet) -> Iterator[tuple[EntryKey, str, Row]]:
         for sense in senses:
             if sense.is_coarse:  # A polite word is not offered the rude one that lists it.
                 continue
+            polite = [m for m in sense.members if OFFENSIVE_USAGES.isdisjoint(m.usage)]
             synonyms = [m.text for m in sense.members if m.relation == EQUIVALENCE]
-            near = [m.text for m in sense.members if m.relation == RELATED]
+            fellows = [m.text for m in polite if m.relation == EQUIVALENCE]
+            near = [m.text for m in polite if m.relation == RELATED]
             for synonym in synonyms:
                 entry = synonym, pos
                 yield entry, word, Row(_AS_SYNONYM, EQUIVALENCE)
-                for other in synonyms:
+                for other in fellows:
                     if other != synonym:
                         yield entry, other, Row(_FELLOW_SYNONYM, EQUIVALENCE)
                 for other in near[:_INHERITED_NEAR]:

@@ -7,8 +7,8 @@ from sensedb_build.pairs.frequency import entry_zipf
 from sensedb_build.pairs.rows import keep_rows
 from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.resources.lexicon import load_lexicon
+from sensedb_build.select.guard import is_offensive
 from sensedb_build.select.rescore import LIKELY_SCORE, rescore
-from sensedb_build.select.slurs import offers_slur
 from sensedb_build.select.variants import is_respelling
 from sensedb_build.tables import Bools, Evidence, Graph, Tally
 
@@ -45,7 +45,7 @@ def _is_past_limit(graph: Graph, evidence: Evidence, most: int) -> Bools:
 def prune(graph: Graph, evidence: Evidence, settings: CandidateSettings, tally: Tally) -> Graph:
     def without(graph: Graph, unwanted: Bools, reason: str) -> Graph:
         tally.skipped[reason] += int(unwanted.sum())
-        return keep_rows(graph, ~unwanted)
+        return keep_rows(graph, ~unwanted) if unwanted.any() else graph
 
     if settings.rescore:
         graph = rescore(graph, evidence)
@@ -54,8 +54,9 @@ def prune(graph: Graph, evidence: Evidence, settings: CandidateSettings, tally: 
         # An antonym is kept for what it is, not for how well it paraphrases.
         is_antonym = (graph.relation == EXCLUSION) & settings.wordnet_synonyms
         graph = without(graph, is_weak & ~is_antonym, "scored below min_score")
+    if settings.guard:
+        graph = without(graph, is_offensive(graph), "obscene or demeaning")
     if settings.clean:
-        graph = without(graph, offers_slur(graph, load_lexicon()), "a slur or an obscenity")
         graph = without(graph, _is_doubtful_exclusion(graph), "an exclusion, but no antonym")
         graph = without(graph, is_respelling(graph), "another spelling of a listed word")
         graph = without(graph, _is_in_weak_entry(graph, evidence), "no likely paraphrase")
