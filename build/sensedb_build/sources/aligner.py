@@ -5,6 +5,7 @@ The model is Östling and Tiedemann's (2016). It learns from the text alone, in 
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,13 +21,13 @@ _CHINESE = re.compile("[\u3400-\u9fff]{2}")
 _SEED = 1
 
 
-def check_installed(name: str) -> None:
+def check_installed(path: Path) -> None:
     try:
         import rjieba  # noqa: F401
         import thot  # noqa: F401
     except ImportError:
         raise UsageError(
-            f"{name}: holds sentences without word links; to have them aligned, "
+            f"{path}: holds sentences without word links; to have them aligned, "
             "install the extra: pip install 'sensedb[align]'"
         ) from None
 

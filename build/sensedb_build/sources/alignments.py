@@ -117,7 +117,7 @@ def _cells(files: list[Links], vocabulary: Vocabulary, tally: Tally) -> _Cells:
     parts = [_oriented(links, vocabulary, foreign_vocabulary, tally) for links in files]
     english, foreign, pos, forward, backward = map(np.concatenate, zip(*parts, strict=True))
     if not len(english):
-        raise InputError(f"{files[0].name}: no usable translation")
+        raise InputError(f"{files[0].path}: no usable translation")
     # A foreign word has a column for each of its parts of speech.
     foreign = foreign_vocabulary.in_order(foreign)[1][foreign].astype(np.int64)
     column_keys, column = np.unique(foreign * _TAGS + pos + 1, return_inverse=True)
@@ -138,10 +138,7 @@ def _oriented(
     """The usable links' English ids, foreign ids and tags, and their weight in each direction."""
     side = english_side(links)
     if links.english is None:
-        name = next(
-            n for path in links.name.split(",") if (n := Path(path).name) in tally.understood
-        )
-        tally.understood[name] += f"; English {('first', 'second')[side]}"
+        tally.understood[links.path.name] += f"; English {('first', 'second')[side]}"
     english, foreign = (
         np.fromiter(map(terms.__getitem__, links.spellings[at]), np.int32)[links.ids[at]]
         for terms, at in ((vocabulary, side), (foreign_vocabulary, 1 - side))

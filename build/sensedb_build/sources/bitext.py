@@ -55,11 +55,11 @@ def read_bitext(paths: Sequence[Path], ordered: bool, tally: Tally, on_bad: OnBa
     texts = " and ".join(path.name for path in paths[:-1]) or "its sentences"
     order = ", the second sentence's word first" if turn else ""
     tally.understood[paths[-1].name] = f"word links for {texts}{order}"
-    links = count_phrases(fitting(), ",".join(map(str, paths)))
+    links = count_phrases(fitting(), paths[-1])
     return links._replace(english=english_by_name(paths[:-1]))
 
 
-def count_phrases(sentences: Iterable[Sentence], name: str) -> Links:
+def count_phrases(sentences: Iterable[Sentence], path: Path) -> Links:
     """How often each two phrases are linked."""
     counts: Counter[tuple[str, str]] = Counter()
     limit = MAX_COUNTED_PAIRS
@@ -68,7 +68,7 @@ def count_phrases(sentences: Iterable[Sentence], name: str) -> Links:
         if len(counts) > limit:
             counts = _without_rare_phrases(counts)
             limit = max(limit, 2 * len(counts))
-    return _as_links(_without_rare_phrases(counts), name)
+    return _as_links(_without_rare_phrases(counts), path)
 
 
 def english_by_name(texts: Sequence[Path]) -> Side | None:
@@ -190,14 +190,14 @@ def _without_rare_phrases(counts: Counter[tuple[str, str]]) -> Counter[tuple[str
     )
 
 
-def _as_links(counts: Counter[tuple[str, str]], name: str) -> Links:
+def _as_links(counts: Counter[tuple[str, str]], path: Path) -> Links:
     pairs = sorted(pair for pair in counts if _all_words(pair[0]) and _all_words(pair[1]))
     if not pairs:
-        raise InputError(f"{name}: links no words")
+        raise InputError(f"{path}: links no words")
     first, second = Numbering(), Numbering()
     ids = np.array([(first[one], second[other]) for one, other in pairs], dtype=np.int32)
     return Links(
-        name=name,
+        path=path,
         spellings=(list(first), list(second)),
         ids=(ids[:, 0], ids[:, 1]),
         weight=np.array([counts[pair] for pair in pairs], dtype=np.float64),

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sensedb_build.sources.lines import (
+    BYTE_ORDER_MARK,
     Block,
     OnBadLine,
     decode,
@@ -68,12 +69,20 @@ def as_tabs(
     """The same lines with tabs between their cells, and no quotes round any. Bad ones are blank."""
     held, first = "", 1
     for number, block in blocks:
+        if delimiter == "\t" and not held and _needs_no_change(block):
+            yield number, block
+            continue
         held, first = held + _decoded(number, block, path, on_bad), first if held else number
         if len(held) > _MAX_HELD_CHARACTERS or not _may_end_in_a_cell(held, delimiter):
             yield first, _converted(held, first, delimiter, path, on_bad)
             held = ""
     if held:
         yield first, _converted(held, first, delimiter, path, on_bad)
+
+
+def _needs_no_change(block: bytes) -> bool:
+    is_bare = not any(sign in block for sign in (b'"', b"`", BYTE_ORDER_MARK[:1]))
+    return is_bare and decode(block) is not None
 
 
 def _decoded(first: int, block: bytes, path: Path, on_bad: OnBadLine) -> str:

@@ -1,5 +1,6 @@
 """What every reader of alignments produces, and which of its two sides is English."""
 
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ _MIN_ENGLISH_ZIPF = 2.0
 class Links(NamedTuple):
     """Weighted links between the phrases of two languages, spelled as in the file."""
 
-    name: str
+    path: Path  # of several files, the one that the report describes
     spellings: tuple[list[str], list[str]]
     ids: tuple[Ints, Ints]  # each link's index into each side's spellings
     weight: NDArray[np.float64]  # in proportion to how often the two are aligned
@@ -54,7 +55,7 @@ def english_side(links: Links) -> Side:
     ):
         return side
     raise InputError(
-        f"{links.name}: expected English on one side and another language on the other, but "
+        f"{links.path}: expected English on one side and another language on the other, but "
         "cannot tell which is English; head the columns `english` and `foreign`, "
         "or end the name of a bitext's English file in .en"
     )

@@ -52,9 +52,7 @@ def sentence_columns(table: Table) -> list[int] | None:
 
 
 def read_two_texts(paths: Sequence[Path], tally: Tally) -> Links:
-    name = ",".join(map(str, paths))
-    aligner.check_installed(name)
-    links = _aligned(lines_in_step(paths), name, paths[0].name, tally)
+    links = _aligned(lines_in_step(paths), paths[0], tally)
     tally.understood[paths[0].name] = f"sentences, aligned word by word with {paths[1].name}"
     return links._replace(english=english_by_name(paths))
 
@@ -70,16 +68,16 @@ def read_sentence_table(table: Table, places: list[int], tally: Tally, on_bad: O
     path = table.path
     # A comma in a sentence that has no quotes would otherwise shift the columns.
     width = len(table.header) or int(sorted(table.head.widths)[len(table.head) // 2])
-    aligner.check_installed(str(path))
-    links = _aligned(rows(), str(path), path.name, tally)
+    links = _aligned(rows(), path, tally)
     tally.understood[path.name] = table.describe("sentence pairs, aligned word by word", places)
     return links._replace(english=0 if "english" in table.header else None)
 
 
-def _aligned(rows: Iterable[tuple[int, list[str]]], name: str, counted: str, tally: Tally) -> Links:
+def _aligned(rows: Iterable[tuple[int, list[str]]], path: Path, tally: Tally) -> Links:
+    aligner.check_installed(path)
     pairs = []
     for _, texts in rows:
-        tally.read[counted] += 1
+        tally.read[path.name] += 1
         first, second = map(aligner.tokenize, texts)
         if not (first and second):
             tally.skipped["empty side"] += 1
@@ -88,11 +86,11 @@ def _aligned(rows: Iterable[tuple[int, list[str]]], name: str, counted: str, tal
         else:
             pairs.append((first, second))
     if not pairs:
-        raise InputError(f"{name}: no usable pair of sentences")
+        raise InputError(f"{path}: no usable pair of sentences")
     for side in zip(*pairs[:SAMPLE_LINES], strict=True):
         if sum(len("".join(tokens)) for tokens in side) > _MAX_MEAN_WORD_LENGTH * sum(
             map(len, side)
         ):
-            raise InputError(f"{name}: one language has no spaces; put them between its words")
+            raise InputError(f"{path}: one language has no spaces; put them between its words")
     linked = zip(pairs, aligner.align(pairs), strict=True)
-    return count_phrases((Sentence(0, *pair, links) for pair, links in linked), name)
+    return count_phrases((Sentence(0, *pair, links) for pair, links in linked), path)

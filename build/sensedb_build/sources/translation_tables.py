@@ -1,6 +1,7 @@
 """Dictionaries of word pairs, and the translation tables of Moses and fast_align."""
 
 from array import array
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from sensedb_build.sources.cells import (
     parse_counts,
     split_list,
 )
+from sensedb_build.sources.delimiters import SPACES
 from sensedb_build.sources.headings import IGNORED, place_of
 from sensedb_build.sources.lines import OnBadLine, excerpt, line_error
 from sensedb_build.sources.links import Links, Side
@@ -50,33 +52,13 @@ def read_translation_table(table: Table, tally: Tally, on_bad: OnBadLine) -> Lin
     spellings = Numbering(), Numbering()
     first, second, tags = array("i"), array("i"), array("b")
     numbers: list[str] = []
-    for number, row in table.rows:
-        try:
-            if len(row) < 2:
-                raise ValueError(lacks_cells(row, ("a word", "its translation")))
-            one, other, *rest = _arrange(row, places, table)
-            value, pos = _number_and_pos(rest, weighted)
-            if len(one) > MAX_TERM_LENGTH or len(other) > MAX_TERM_LENGTH:
-                raise ValueError(PROBLEMS[TOO_LONG])
-        except ValueError as error:
-            # Between spaces, a title has as many cells as words.
-            if not (first or table.header) and number <= MAX_TITLE_ROWS and row[0][:1].isupper():
-                table.layout.append(f"title {excerpt(' '.join(row))}")
-                continue
-            on_bad(line_error(path, number, str(error)))
-        else:
-            if not (first or weighted):
-                table.refuse_unknown_header("`english` and `foreign`", number)
-            ones, others = (
-                split_list(text) if listed else [text]
-                for text, listed in zip((one, other), has_lists, strict=True)
-            )
-            for one, other in product(ones, others):
-                first.append(spellings[0][one])
-                second.append(spellings[1][other])
-                numbers.append(value)
-                tags.append(pos)
-        tally.read[path.name] += 1
+    for sides, value, pos in _entries(table, places, weighted, tally, on_bad):
+        items = (split_list(text) if has_lists[at] else [text] for at, text in enumerate(sides))
+        for one, other in product(*items):
+            first.append(spellings[0][one])
+            second.append(spellings[1][other])
+            numbers.append(value)
+            tags.append(pos)
     if not first:
         raise InputError(f"{path}: no usable row")
     ids = np.asarray(first), np.asarray(second)
@@ -91,7 +73,38 @@ def read_translation_table(table: Table, tally: Tally, on_bad: OnBadLine) -> Lin
     tally.understood[path.name] = table.describe(kind + lists, places)
     english: Side | None = 0 if "english" in table.header else None
     texts = list(spellings[0]), list(spellings[1])
-    return Links(str(path), texts, ids, weight, np.asarray(tags), english, given)
+    return Links(path, texts, ids, weight, np.asarray(tags), english, given)
+
+
+def _entries(
+    table: Table, places: list[int], weighted: bool, tally: Tally, on_bad: OnBadLine
+) -> Iterator[tuple[list[str], str, int]]:
+    """Each good row's two sides, its number as it is spelled, and its part of speech."""
+    name, has_begun = table.path.name, bool(table.header)
+    for number, row in table.rows:
+        try:
+            if len(row) < 2:
+                raise ValueError(lacks_cells(row, ("a word", "its translation")))
+            cells = _arrange(row, places, table)
+            value, pos = _number_and_pos(cells[2:], weighted)
+            if max(len(cells[0]), len(cells[1])) > MAX_TERM_LENGTH:
+                raise ValueError(PROBLEMS[TOO_LONG])
+        except ValueError as error:
+            if not has_begun and number <= MAX_TITLE_ROWS and _is_split_title(row, table):
+                table.layout.append(f"title {excerpt(' '.join(row))}")
+                continue
+            on_bad(line_error(table.path, number, str(error)))
+        else:
+            if not (has_begun or weighted):
+                table.refuse_unknown_header("`english` and `foreign`", number)
+            has_begun = True
+            yield cells[:2], value, pos
+        tally.read[name] += 1
+
+
+def _is_split_title(row: list[str], table: Table) -> bool:
+    """A title that holds the delimiter, as any does between spaces, has several cells."""
+    return row[0][:1].isupper() and (table.delimiter == SPACES or " " in row[0])
 
 
 def named_sides(header: list[str]) -> list[int]:
