@@ -44,7 +44,6 @@ class Info(NamedTuple):
     format_version: int
     built_with: str
     licence: str | None
-    seed: int
     counts: FrozenDict
     predicted: FrozenDict
     sources: tuple[SourceFile, ...]

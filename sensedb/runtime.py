@@ -24,17 +24,18 @@ def open_session(model: Path | bytes, threads: int = 0) -> Any:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def fetch(name: str, file: str, advice: str) -> Path:
+def fetch(name: str, file: str, advice: str, revision: str | None = None) -> Path:
     """One file of a model on huggingface.co. `advice` tells a user without a network what to do."""
     import huggingface_hub as hub  # Slow to import, and a folder does not need it.
 
     try:
-        cached = hub.try_to_load_from_cache(name, file)
+        cached = hub.try_to_load_from_cache(name, file, revision=revision)
         if isinstance(cached, str):
             return Path(cached)
         # The download retries for minutes when there is no network; this fails in seconds.
-        hub.get_hf_file_metadata(hub.hf_hub_url(name, file), timeout=_CONNECT_SECONDS)
-        return Path(hub.hf_hub_download(name, file))
+        url = hub.hf_hub_url(name, file, revision=revision)
+        hub.get_hf_file_metadata(url, timeout=_CONNECT_SECONDS)
+        return Path(hub.hf_hub_download(name, file, revision=revision))
     except Exception as error:  # The hub passes on the errors of its HTTP client.
         cause = str(error).partition("\n")[0] or type(error).__name__
         raise InputError(f"cannot download {name} ({cause}). {advice}") from error

@@ -40,7 +40,10 @@ class WordVectors:
 
     def project(self, encoded: Floats) -> Floats:
         """The default encoder's vectors, in the table's space."""
-        return unit(encoded @ self.projection[:-1] + self.projection[-1])
+        # A matrix product would add in an order that depends on the other rows.
+        return unit(
+            np.vecdot(encoded[:, None], self.projection[:-1].T.copy()) + self.projection[-1]
+        )
 
 
 def unit(vectors: Floats) -> Floats:

@@ -105,7 +105,6 @@ SMALL_FORMS = [
 ]
 METADATA = Metadata(
     recipe={"preset": "default", "inputs": ["pairs.tsv"]},
-    seed=7,
     sources=[SourceFile("pairs.tsv", "ab" * 32, "CC BY 3.0", "Made for the tests")],
     licence="CC BY-SA 4.0",
 )

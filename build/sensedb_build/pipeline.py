@@ -136,7 +136,12 @@ def _embed(
         from sensedb_build.annotate.mvlsa import embed_mvlsa  # scikit-learn is slow to import.
 
         return embed_mvlsa(graph, translations), False
-    return term_vectors(graph.terms, settings.embeddings, encoder=settings.encoder)
+    return term_vectors(
+        graph.terms,
+        settings.embeddings,
+        encoder=settings.encoder,
+        most_encoded=settings.max_encoded,
+    )
 
 
 def _annotate(

@@ -39,7 +39,9 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not equals:
-            raise UsageError(f"--set expects KEY=VALUE, such as seed=1, but got {assignment!r}")
+            raise UsageError(
+                f"--set expects KEY=VALUE, such as neighbours=20, but got {assignment!r}"
+            )
         flags[key] = value.strip()
     return flags
 

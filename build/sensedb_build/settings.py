@@ -40,6 +40,8 @@ class Settings(ClusterSettings, CandidateSettings):
     """A file of word vectors, an ONNX encoder's folder, or `mvlsa` to learn them from the input."""
     encoder: str | None = Field(None, min_length=1)
     """An ONNX encoder to download in place of the default one."""
+    max_encoded: int = Field(10_000, ge=0)
+    """The most terms that the default encoder reads, beyond the shipped table's common ones."""
     gold: tuple[Path, ...] = ()
     """Gold clusters to score the finished database against."""
     skip_bad_lines: bool = False

@@ -38,7 +38,6 @@ def _sections(facts: Info) -> dict[str, Mapping[str, Any]]:
             "format": facts.format_version,
             "built with": f"sensedb {facts.built_with}",
             "licence": facts.licence or "not stated",
-            "seed": facts.seed,
         },
         "Contents": {name: f"{n:,}" for name, n in facts.counts.items()},
         "Predicted by a model": {name: f"{n:,}" for name, n in facts.predicted.items()},

@@ -45,11 +45,11 @@ def test_the_command_builds_reports_and_shows_progress(folder):
 
 
 def test_json_and_quiet(folder):
-    code, out, err = run_cli(*COMMAND, "--json", "--quiet", "--set", "seed=7")
+    code, out, err = run_cli(*COMMAND, "--json", "--quiet", "--set", "max_encoded=7")
     assert (code, err) == (0, "")
     assert json.loads(out)["stored"]["paraphrases"] == 2 * len(PAIRS)
     with sensedb.open("out.db") as db:
-        assert db.info().seed == 7
+        assert db.info().recipe["max_encoded"] == 7
 
 
 def test_the_file_is_the_same_for_any_number_of_jobs(build, folder):
@@ -180,7 +180,7 @@ def test_a_recipe_stores_its_sources_and_scores_but_no_folder(folder):
     with sensedb.open(output) as db:
         info = db.info()
     checksum = hashlib.sha256(pairs.read_bytes()).hexdigest()
-    assert [source.name for source in info.sources] == ["nouns.tsv", "vectors.txt", "A lexicon"]
+    assert [source.name for source in info.sources[:3]] == ["nouns.tsv", "vectors.txt", "A lexicon"]
     assert info.sources[0] == ("nouns.tsv", checksum, "CC BY 4.0", "A test")
     assert (info.licence, info.recipe["inputs"]) == ("CC0-1.0", ("nouns.tsv",))
     _, rescored, _ = run_cli("eval", "senses", "data/bug.gold", "--db", str(output), "--json")

@@ -59,6 +59,13 @@ def test_with_a_worker_killed_halfway_the_file_equals_a_local_one(
     assert (folder / "out.db").read_bytes() == (folder / "local.db").read_bytes()
 
 
+def test_one_worker_of_one_thread_is_enough(build, folder):
+    build(output="local.db")
+    with local_cluster(1, folder) as small:
+        build(scheduler=small.scheduler_address)
+    assert (folder / "out.db").read_bytes() == (folder / "local.db").read_bytes()
+
+
 def test_a_cluster_without_workers_is_an_error_and_the_build_resumes(build, folder, monkeypatch):
     monkeypatch.setattr(scheduler, "WORKER_SECONDS", 0.2)
     with local_cluster(0, folder) as empty, pytest.raises(sensedb.Error, match="has workers"):

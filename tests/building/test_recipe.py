@@ -69,7 +69,7 @@ def test_set_reaches_any_key(folder):
         (CLEAN + "min_scor = 2", "recipe.toml: unknown setting 'min_scor'; did you mean min_score"),
         (CLEAN + "zzz = 2", "unknown setting 'zzz'; the settings are alignments"),
         (CLEAN.replace("output", "ouptut"), "did you mean output"),
-        (CLEAN + "[[sources]]\nname = 'a'\nseed = 1", r"seed stands under \[\[sources\]\]"),
+        (CLEAN + "[[sources]]\nname = 'a'\njobs = 1", r"jobs stands under \[\[sources\]\]"),
         (CLEAN + "[[sources]]\nlicense = 'MIT'", "a source needs a name"),
         (CLEAN + "Min_Score = 3", "min_score is given twice"),
         (CLEAN.replace("2.5", "2,5"), "point in decimals.*line 3"),

@@ -234,7 +234,7 @@ def test_entries_continue_past_one_batch(tmp_path):
 def test_info(small_db, small_path):
     info = small_db.info()
     assert (info.path, info.size) == (str(small_path), small_path.stat().st_size)
-    assert (info.format_version, info.seed, info.licence) == (2, 7, "CC BY-SA 4.0")
+    assert (info.format_version, info.licence) == (2, "CC BY-SA 4.0")
     assert info.sources == (("pairs.tsv", "ab" * 32, "CC BY 3.0", "Made for the tests"),)
     assert info.recipe["preset"] == "default"
     assert info.predicted["scores"] == info.counts["paraphrases"] - 1

@@ -6,13 +6,15 @@ import subprocess
 import sys
 import tracemalloc
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from sensedb.errors import InputError
-from sensedb_build.sources import embed, embeddings
-from sensedb_build.sources.encoder import DEFAULT_ENCODER, Encoder, model_files
+from sensedb_build.sources import embed, term_vectors
+from sensedb_build.sources.encoder import Encoder
+from sensedb_build.sources.encoder_files import DEFAULT_CHECKSUM, DEFAULT_ENCODER, model_files
 from sensedb_build.sources.vector_cache import CACHE_VARIABLE
 from sensedb_build.sources.vector_files import read_vectors
 
@@ -61,7 +63,7 @@ def no_cache(monkeypatch):
 
 @pytest.fixture(scope="module")
 def encoded():
-    return Encoder().encode(TEXTS)
+    return embed(TEXTS, None)[0]
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -139,6 +141,7 @@ def test_the_encoder_gives_meaningful_unit_vectors(encoded):
 def test_a_vector_does_not_depend_on_its_batch(encoded):
     vectors, is_default = embed([*map(str, range(400)), *TEXTS[::-1]], None)
     np.testing.assert_array_equal(vectors[:399:-1], encoded)
+    assert Encoder().checksum == DEFAULT_CHECKSUM
     assert is_default
 
 
@@ -159,11 +162,44 @@ def test_a_damaged_encoder_is_refused(tmp_path):
         embed(TEXTS, tmp_path)
 
 
-def test_past_the_budget_a_phrase_is_the_mean_of_its_words(monkeypatch, encoded):
-    monkeypatch.setattr(embeddings, "ENCODER_BUDGET", 1)
-    total = encoded[0] + encoded[1]
-    vectors, _ = embed(["bug insect", "insect"], None)
-    np.testing.assert_allclose(vectors, [total / np.linalg.norm(total), encoded[1]], atol=1e-6)
+def test_past_the_budget_only_the_commonest_unknown_words_are_encoded():
+    terms = ["bug-insect", "insect bug", "systematise", "qzxv", "4891", "take off"]
+    vectors, _ = term_vectors(terms, None, most_encoded=1)
+    bug, insect, *whole = embed(["bug", "insect", "systematise", "take off"], None)[0]
+    mean = (bug + insect) / np.linalg.norm(bug + insect)
+    expected = [mean, mean, whole[0], 0 * bug, 0 * bug, whole[1]]
+    np.testing.assert_allclose(vectors[:], expected, atol=1e-6)
+
+
+def test_an_encoders_identity_covers_weights_in_another_file(tmp_path):
+    import onnx
+
+    model, tokenizer = model_files(DEFAULT_ENCODER)
+    (tmp_path / "tokenizer.json").symlink_to(tokenizer)
+    onnx.save(
+        onnx.load(model), tmp_path / "model.onnx", save_as_external_data=True, location="weights"
+    )
+    before = Encoder(tmp_path).checksum
+    with (tmp_path / "weights").open("r+b") as weights:
+        weights.write(bytes(64))
+    assert Encoder(tmp_path).checksum != before
+
+
+@pytest.mark.parametrize("name", ["lee_fasttext.bin", "lee_fasttext_new.bin"])
+def test_old_and_new_fasttext_models_are_read_and_refused_when_cut_short(tmp_path, name):
+    from gensim.test.utils import datapath
+
+    content = Path(datapath(name)).read_bytes()
+    (tmp_path / "whole.bin.gz").write_bytes(gzip.compress(content))
+    for path in Path(datapath(name)), tmp_path / "whole.bin.gz":
+        assert set(read_vectors(path, {"night", "nightishly", "a phrase"})) == {
+            "night",
+            "nightishly",
+        }
+    for size in 30, 200, 201, 5000, len(content) // 2:
+        (tmp_path / "cut.bin").write_bytes(content[:size])
+        with pytest.raises(InputError, match="cut short"):
+            read_vectors(tmp_path / "cut.bin", {"night"})
 
 
 def test_the_cache_spares_the_encoder(file, monkeypatch, encoded):
@@ -186,7 +222,7 @@ def test_the_cache_leaves_another_database_alone(file, monkeypatch):
     before = file.read_bytes()
     monkeypatch.setenv(CACHE_VARIABLE, str(file))
     with pytest.raises(InputError, match="some other database"):
-        embed(["bug"], None)
+        embed(["qzxv"], None)
     assert file.read_bytes() == before
 
 

@@ -59,8 +59,6 @@ class ClusterSettings(BaseModel):
     """Store at most this many levels of each HGFC tree, the chosen one and the root among them."""
     common_zipf: float | None = Field(default=None, allow_inf_nan=False)
     """Words of this Zipf frequency or more also get a coarser and a finer spectral k."""
-    seed: int = Field(default=0, ge=0)
-    """The seed of the build's random choices. Clustering itself makes none."""
 
     @property
     def plan(self) -> Plan:

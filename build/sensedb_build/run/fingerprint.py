@@ -10,7 +10,10 @@ from pathlib import Path
 import sensedb
 import sensedb_build
 from sensedb.errors import InputError
+from sensedb.vectors import FOLDER as VECTORS
 from sensedb_build.run.workers import in_threads
+
+MODELS = Path(sensedb_build.__file__).parent / "data"
 
 _LIBRARIES = "gensim nltk numba numpy onnxruntime scikit-learn scipy tokenizers wordfreq"
 
@@ -20,7 +23,7 @@ class InputFiles:
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self._stamps = {path: _stamp(path) for path in paths}
-        self.checksums = dict(zip(self._stamps, in_threads(_checksum, self._stamps), strict=True))
+        self.checksums = dict(zip(self._stamps, in_threads(checksum, self._stamps), strict=True))
 
     def check_unchanged(self) -> None:
         """Work done on a file that has since changed must not pass under its old checksum."""
@@ -40,11 +43,24 @@ def build_fingerprint(recipe: object, files: InputFiles) -> str:
 def code_fingerprint() -> str:
     """A digest of the source of both packages, and of the builder's models."""
     library, builder = Path(sensedb.__file__).parent, Path(sensedb_build.__file__).parent
-    paths = [*library.rglob("*.py"), *builder.rglob("*.py"), *builder.glob("data/**/*.*")]
-    return hashlib.sha256("".join(sorted(map(_checksum, paths))).encode()).hexdigest()
+    code = map(checksum, [*library.rglob("*.py"), *builder.rglob("*.py")])
+    return hashlib.sha256(
+        "".join(sorted([*code, *model_checksums().values()])).encode()
+    ).hexdigest()
 
 
-def _checksum(path: Path) -> str:
+@cache
+def model_checksums() -> dict[str, str]:
+    """The SHA-256 of each file of the builder's tables, models and word lists, by its name."""
+    return {
+        path.relative_to(root).as_posix(): checksum(path)
+        for folder, root in ((MODELS, MODELS), (VECTORS, VECTORS.parent))
+        for path in sorted(folder.rglob("*.*"))
+    }
+
+
+def checksum(path: Path) -> str:
+    """A file's SHA-256."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

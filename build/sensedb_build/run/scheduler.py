@@ -1,14 +1,12 @@
-"""Running a function on a Dask cluster, through joblib. The workers need no shared disk."""
+"""Running a function on a Dask cluster. The workers need no shared disk."""
 
 import logging
 import pickle
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from multiprocessing import TimeoutError as NoResult
 from typing import Any, TypeVar
-
-from joblib import Parallel, delayed, parallel_config
 
 from sensedb.errors import Error
 from sensedb_build.run.fingerprint import code_fingerprint
@@ -19,7 +17,7 @@ Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
-# An item takes about a second. joblib would wait for ever on a cluster that has lost its workers.
+# An item takes about a second. Dask would wait for ever on a cluster that has lost its workers.
 SILENCE_SECONDS = 300
 
 
@@ -31,19 +29,23 @@ class Cluster:
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """The function's results, in any order. It travels once to each worker, with its data."""
+        from distributed import KilledWorker, wait
+
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             # Unlike scattered data, a task's result can be made again when its workers die.
             shared = self._client.submit(pickle.loads, pickle.dumps(function), pure=False)
-        calls = (delayed(_call)(shared, item, code_fingerprint()) for item in items)
         try:
-            with parallel_config(
-                "dask", client=self._client, wait_for_workers_timeout=WORKER_SECONDS
-            ):
-                yield from Parallel(
-                    batch_size=1, return_as="generator_unordered", timeout=SILENCE_SECONDS
-                )(calls)
-        except (NoResult, OSError) as error:
+            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            fingerprint = code_fingerprint()
+            waiting = {
+                self._client.submit(_call, shared, item, fingerprint, pure=False) for item in items
+            }
+            while waiting:
+                with self._client.as_current():
+                    done, waiting = wait(waiting, SILENCE_SECONDS, "FIRST_COMPLETED")
+                yield from (future.result() for future in done)
+        except (CancelledError, KilledWorker, OSError) as error:
             raise Error(
                 "the cluster gives no results; check that it has workers with sensedb[dask] "
                 "installed, then run the same command to resume"

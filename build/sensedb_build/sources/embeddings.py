@@ -1,20 +1,31 @@
 """A vector for every term, from an encoder or from a file of word vectors."""
 
-from collections.abc import Sequence
-from itertools import accumulate, chain, repeat
+import re
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
+from wordfreq import get_frequency_dict
 
 from sensedb.errors import InputError
 from sensedb.vectors import MISSING, load_vectors
+from sensedb_build.run.fingerprint import checksum
+from sensedb_build.sources.encoder_files import (
+    DEFAULT_CHECKSUM,
+    DEFAULT_ENCODER,
+    encoder_checksum,
+    model_files,
+)
 from sensedb_build.sources.vector_files import read_vectors
 from sensedb_build.sources.vocabulary import Numbering
 from sensedb_build.tables import ComposedVectors, Floats, Vectors
 
-# Past this many terms, the encoder sees single words only, and a phrase is the mean of its words.
+# Past this many terms, an encoder sees single words only, and a phrase is the mean of its words.
 ENCODER_BUDGET = 200_000
+_WORD_BREAK, _DIGIT = re.compile(r"[ -]+"), re.compile(r"\d")
 
 
 def embed(
@@ -26,38 +37,60 @@ def embed(
 
 
 def term_vectors(
-    terms: Sequence[str], embeddings: Path | None, *, encoder: str | None = None
+    terms: Sequence[str],
+    embeddings: Path | None,
+    *,
+    encoder: str | None = None,
+    most_encoded: int = ENCODER_BUDGET,
 ) -> tuple[Vectors, bool]:
     """Unit vectors (terms, d), and whether they are the default encoder's.
 
     `embeddings` is a vector file or an ONNX encoder's folder. Without it, `encoder` names a model
-    to download. A term without a vector gets zeros.
+    to download. A term without a vector gets zeros. `most_encoded` limits the default encoder.
     """
     if embeddings is not None and not embeddings.is_dir():
         return _from_file(terms, embeddings), False
-
+    source = embeddings or encoder or DEFAULT_ENCODER
+    if source == DEFAULT_ENCODER or _is_a_copy_of_the_default(source):
+        return _from_table(terms, source, most_encoded), True
     if len(terms) <= ENCODER_BUDGET:
-        return _encoded(terms, embeddings or encoder)
+        return _encode(source, terms), False
     words, parts = _words_of(terms)
-    vectors, is_default = _encoded(words, embeddings or encoder)
-    return ComposedVectors(vectors, parts), is_default
+    return ComposedVectors(_encode(source, words), parts), False
 
 
-def _encoded(texts: Sequence[str], source: Path | str | None) -> tuple[Floats, bool]:
-    """The default encoder's vectors lie in the space of the shipped table, which has most."""
-    # onnxruntime is slow to load, and a vector file does not need it.
-    from sensedb_build.sources.encoder import DEFAULT_DIGEST, DEFAULT_ENCODER, Encoder
+def _is_a_copy_of_the_default(source: str | Path) -> bool:
+    return encoder_checksum(list(map(checksum, model_files(source)))) == DEFAULT_CHECKSUM
+
+
+def _encode(source: str | Path, texts: Sequence[str]) -> Floats:
+    # ONNX Runtime is slow to load, and neither common words nor a vector file need it.
+    from sensedb_build.sources.encoder import Encoder
     from sensedb_build.sources.vector_cache import encode_cached
 
-    model = Encoder(source or DEFAULT_ENCODER, threads=1)
-    if source not in (None, DEFAULT_ENCODER) and model.digest != DEFAULT_DIGEST:
-        return encode_cached(model, texts), False
+    return encode_cached(Encoder(source, threads=1), texts)
+
+
+def _from_table(terms: Sequence[str], source: str | Path, most: int) -> Vectors:
+    """The shipped table has the default encoder's vectors of common terms. Others are encoded.
+
+    If there are more than `most` others, a phrase or a hyphenated word is the mean of its words,
+    and of the words that are then unknown only the `most` commonest without a digit are encoded.
+    """
     table = load_vectors()
+    texts, parts = list(terms), None
+    if np.count_nonzero(table.rows(terms) == MISSING) > most:
+        known = table.row_of
+        texts, parts = _words_of(terms, lambda t: (t,) if t in known else _WORD_BREAK.split(t))
     rows = table.rows(texts)
-    vectors = table[rows]
-    if missing := np.flatnonzero(rows == MISSING).tolist():
-        vectors[missing] = table.project(encode_cached(model, [texts[i] for i in missing]))
-    return vectors, True
+    vectors, missing = table[rows], np.flatnonzero(rows == MISSING).tolist()
+    if parts is not None:
+        frequency = get_frequency_dict("en")
+        missing = [row for row in missing if texts[row] and not _DIGIT.search(texts[row])]
+        missing = sorted(missing, key=lambda row: -frequency.get(texts[row], 0))[:most]
+    if missing:
+        vectors[missing] = table.project(_encode(source, [texts[row] for row in missing]))
+    return vectors if parts is None else ComposedVectors(vectors, parts)
 
 
 def _from_file(terms: Sequence[str], path: Path) -> ComposedVectors:
@@ -75,11 +108,14 @@ def _from_file(terms: Sequence[str], path: Path) -> ComposedVectors:
     return ComposedVectors(np.stack([found[key] for key in keys]), parts)
 
 
-def _words_of(terms: Sequence[str]) -> tuple[list[str], csr_array]:
+def _words_of(
+    terms: Sequence[str], split: Callable[[str], Sequence[str]] = str.split
+) -> tuple[list[str], csr_array]:
     """The distinct words, and how often each term holds each."""
-    words = Numbering()
-    ids = np.fromiter(map(words.__getitem__, chain.from_iterable(map(str.split, terms))), np.int32)
-    starts = np.fromiter(accumulate(map(len, map(str.split, terms)), initial=0), np.int32)
+    words, ids, starts = Numbering(), array("i"), array("i", [0])
+    for term in terms:
+        ids.extend(map(words.__getitem__, split(term)))
+        starts.append(len(ids))
     ones = np.ones(len(ids), dtype=np.float32)
     return list(words), csr_array((ones, ids, starts), shape=(len(terms), len(words)))
 

@@ -1,6 +1,5 @@
-"""Transformer encoders in ONNX form: finding one, loading it, and turning texts into vectors."""
+"""Transformer encoders in ONNX form: loading one, and turning texts into vectors."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -12,44 +11,36 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from sensedb.errors import InputError
-from sensedb.runtime import fetch, open_session
+from sensedb.runtime import open_session
+from sensedb_build.run.fingerprint import checksum
+from sensedb_build.sources.encoder_files import DEFAULT_ENCODER, encoder_checksum, model_files
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
-DEFAULT_DIGEST = "759c3cd2b7fe7e93"
 MAX_TOKENS = 128
 
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 _BATCH_TOKENS = 1024
-_FOLDER_LAYOUT = "tokenizer.json, and model.onnx or onnx/model.onnx"
-_OFFLINE_ADVICE = (
-    "To work offline, give --embeddings a file of word vectors or a folder that holds "
-    f"{_FOLDER_LAYOUT}; or set HF_HOME to a copy of a Hugging Face cache that has the model"
-)
 
 
 class Encoder:
     """A model and its tokenizer, from a folder or by name from huggingface.co.
 
-    A `Path` is always a folder. A name is downloaded once; after that no network is used.
     `threads=0` uses every core.
     """
 
     def __init__(self, name_or_folder: str | Path = DEFAULT_ENCODER, *, threads: int = 0) -> None:
-        self.model_file, tokenizer_file = model_files(name_or_folder)
+        self._files = model_file, tokenizer_file, *_ = model_files(name_or_folder)
         try:
             self.tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
-            self._session = open_session(self.model_file, threads)
+            self._session = open_session(model_file, threads)
             self._input_names = [node.name for node in self._session.get_inputs()]
             self.dimensions: int = self._pool([self.tokenize("a").ids]).shape[1]
         except Exception as error:  # Neither library has a base class for its errors.
             raise InputError(f"{name_or_folder}: not a usable ONNX encoder ({error})") from error
 
     @cached_property
-    def digest(self) -> str:
-        """What identifies the model, wherever its file lies."""
-        with self.model_file.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    def checksum(self) -> str:
+        return encoder_checksum(list(map(checksum, self._files)))
 
     def tokenize(self, text: str) -> Any:
         """The text's encoding, unpadded and cut at `MAX_TOKENS`."""
@@ -95,18 +86,3 @@ def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
         step = _BATCH_TOKENS // length
         for start in range(0, len(rows), step):
             yield rows[start : start + step]
-
-
-def model_files(name_or_folder: str | Path) -> tuple[Path, Path]:
-    """The files of the model and of its tokenizer, downloaded if need be."""
-    folder = Path(name_or_folder)
-    if isinstance(name_or_folder, str) and not folder.is_dir():
-        return (
-            fetch(name_or_folder, "onnx/model.onnx", _OFFLINE_ADVICE),
-            fetch(name_or_folder, "tokenizer.json", _OFFLINE_ADVICE),
-        )
-    tokenizer = folder / "tokenizer.json"
-    for model in (folder / "model.onnx", folder / "onnx" / "model.onnx"):
-        if model.is_file() and tokenizer.is_file():
-            return model, tokenizer
-    raise InputError(f"{folder}: expected a folder that holds {_FOLDER_LAYOUT}")

@@ -16,6 +16,7 @@ CACHE_VARIABLE = "SENSEDB_VECTOR_CACHE"
 
 _APPLICATION_ID = int.from_bytes(b"SnsV")
 _TEXTS_PER_COMMIT = 4096
+_KEY_BYTES = 8  # of the encoder's checksum, in every row
 
 
 def encode_cached(encoder: Encoder, texts: Sequence[str]) -> Floats:
@@ -43,7 +44,7 @@ def _prepare(cache: sqlite3.Connection) -> None:
 
 
 def _encode_through(cache: sqlite3.Connection, encoder: Encoder, texts: Sequence[str]) -> Floats:
-    model = bytes.fromhex(encoder.digest)
+    model = bytes.fromhex(encoder.checksum)[:_KEY_BYTES]
     vectors = np.empty((len(texts), encoder.dimensions), dtype=np.float32)
     query = "SELECT vector FROM vectors WHERE model = ? AND text = ?"
     for start in range(0, len(texts), _TEXTS_PER_COMMIT):

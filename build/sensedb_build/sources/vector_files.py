@@ -1,6 +1,7 @@
 """Files of word vectors: word2vec (text and binary), GloVe and fastText.
 
-A file is streamed, and only the vectors that are asked for are parsed and kept.
+Except for fastText's binary models, a file is streamed, and only the vectors that are asked for are
+parsed and kept.
 """
 
 import re
@@ -15,7 +16,7 @@ import numpy as np
 from sensedb.errors import InputError
 from sensedb.text import normalize
 from sensedb_build.sources.cells import is_number
-from sensedb_build.sources.fasttext import FASTTEXT_MAGIC, fasttext_entries
+from sensedb_build.sources.fasttext import FASTTEXT_START, fasttext_entries
 from sensedb_build.sources.lines import (
     BLOCK_BYTES,
     BYTE_ORDER_MARK,
@@ -54,7 +55,7 @@ def read_vectors(path: Path, wanted: set[str]) -> dict[str, Floats]:
 
 def _entries(file: BufferedReader, path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
     start = file.peek(4096).removeprefix(BYTE_ORDER_MARK)
-    if start.startswith(FASTTEXT_MAGIC):
+    if FASTTEXT_START.match(start):
         return fasttext_entries(file, path, wanted)
     header = _HEADER.match(start)
     if header is None:

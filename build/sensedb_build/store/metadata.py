@@ -19,7 +19,6 @@ class Metadata:
     """The settings and sources of a build. `licence` is that of the data as a whole."""
 
     recipe: Mapping[str, Any] = field(default_factory=dict)
-    seed: int = 0
     sources: Sequence[SourceFile] = ()
     licence: str | None = None
     evaluation: Mapping[str, Any] = field(default_factory=dict)

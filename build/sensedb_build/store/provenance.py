@@ -1,17 +1,27 @@
 """Where a database came from. It names files but never folders, which are the builder's own."""
 
+import tomllib
 from fnmatch import fnmatchcase
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from sensedb.errors import UsageError
-from sensedb_build.run.fingerprint import InputFiles
+from sensedb_build.run.fingerprint import MODELS, InputFiles, model_checksums
 from sensedb_build.settings import Credit, Settings
 from sensedb_build.sources import input_files
+from sensedb_build.sources.encoder_files import (
+    DEFAULT_CHECKSUM,
+    DEFAULT_ENCODER,
+    DEFAULT_REVISION,
+    encoder_checksum,
+    model_files,
+)
 from sensedb_build.store import Metadata, SourceFile
 
 # The content depends on none of these, or stores them apart.
 _NOT_IN_RECIPE = {"output", "jobs", "scheduler", "sources", "licence"}
+_ENCODER_CREDIT = f"Sentence Transformers' all-MiniLM-L6-v2, at revision {DEFAULT_REVISION}"
+_MODEL_TERMS = "CC BY-SA 4.0", "A table or a model of sensedb's builder"
 
 
 def data_files(settings: Settings) -> list[Path]:
@@ -25,26 +35,35 @@ def data_files(settings: Settings) -> list[Path]:
 
 
 def record_provenance(settings: Settings) -> tuple[Metadata, InputFiles]:
-    """Take the checksum of every source, after downloading the encoder if need be."""
-    named = [(path.name, path) for path in data_files(settings)]
-    encoder = _encoder_files(settings)
-    files = InputFiles(path for _, path in [*named, *encoder])
-    found = dict.fromkeys((name, files.checksums[path]) for name, path in [*named, *encoder[:1]])
-    sources = _with_credits(list(found), settings.sources)
-    return Metadata(_recipe(settings), settings.seed, sources, settings.licence), files
+    """Take the checksum of every source, after downloading an encoder other than the default."""
+    paths, encoder = data_files(settings), _chosen_encoder(settings)
+    encoder_files = model_files(encoder) if encoder else []
+    files = InputFiles([*paths, *encoder_files])
+    found = list(dict.fromkeys((path.name, files.checksums[path]) for path in paths))
+    if encoder:
+        checksum = encoder_checksum([files.checksums[path] for path in encoder_files])
+        found.append((_public_name(encoder), checksum))
+    sources = _with_credits(found, settings.sources)
+    named = {source.name for source in sources}
+    sources += [source for source in _builders_sources() if source.name not in named]
+    return Metadata(_recipe(settings), sources, settings.licence), files
 
 
-def _encoder_files(settings: Settings) -> list[tuple[str, Path]]:
-    """The encoder's model and tokenizer, each with the encoder's name."""
-    if settings.embeddings == "mvlsa" or (settings.embeddings and not settings.embeddings.is_dir()):
-        return []
-    from sensedb_build.sources.encoder import (  # A vector file does without ONNX.
-        DEFAULT_ENCODER,
-        model_files,
-    )
+def _chosen_encoder(settings: Settings) -> str | Path | None:
+    """The encoder that the settings name, unless it is the default one, whose files are pinned."""
+    if isinstance(settings.embeddings, Path) and settings.embeddings.is_dir():
+        return settings.embeddings
+    return None if settings.encoder == DEFAULT_ENCODER else settings.encoder
 
-    encoder = settings.embeddings or settings.encoder or DEFAULT_ENCODER
-    return [(_public_name(encoder), path) for path in model_files(encoder)]
+
+def _builders_sources() -> list[SourceFile]:
+    """What the builder's models are adapted from, the default encoder among it; then the models."""
+    credits = tomllib.loads((MODELS / "credits.toml").read_text("utf-8"))["sources"]
+    return [
+        *(SourceFile(**credit) for credit in credits),
+        SourceFile(DEFAULT_ENCODER, DEFAULT_CHECKSUM, "Apache-2.0", _ENCODER_CREDIT),
+        *(SourceFile(*model, *_MODEL_TERMS) for model in model_checksums().items()),
+    ]
 
 
 def _public_name(name: str | Path) -> str:
@@ -70,6 +89,7 @@ def _recipe(settings: Settings) -> dict[str, Any]:
 
 def _with_credits(files: list[tuple[str, str]], credits: tuple[Credit, ...]) -> list[SourceFile]:
     """Each file under the first credit that matches its name, and then the other credits."""
+    credits = tuple(_without_folders(credit, {name for name, _ in files}) for credit in credits)
     sources = []
     for name, checksum in files:
         credit = next((credit for credit in credits if _matches(name, credit)), Credit(name=name))
@@ -80,6 +100,17 @@ def _with_credits(files: list[tuple[str, str]], credits: tuple[Credit, ...]) -> 
                 raise UsageError(f"sources: {credit.name} matches the name of no input file")
             sources.append(SourceFile(credit.name, None, credit.licence, credit.credit))
     return sources
+
+
+def _without_folders(credit: Credit, names: set[str]) -> Credit:
+    """A credit that gives a file's path, on any system, goes by the path's last part.
+
+    A name such as `Xenova/all-MiniLM-L6-v2` or a web address is no path, and stays whole.
+    """
+    path = PureWindowsPath(credit.name)
+    is_path = path.anchor or credit.name.startswith(("~", ".")) or "\\" in credit.name
+    is_input = credit.name not in names and any(fnmatchcase(name, path.name) for name in names)
+    return credit.model_copy(update={"name": path.name}) if is_path or is_input else credit
 
 
 def _matches(name: str, credit: Credit) -> bool:

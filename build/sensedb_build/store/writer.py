@@ -91,7 +91,6 @@ class Writer:
                 db,
                 built_with=__version__,
                 licence=metadata.licence,
-                seed=metadata.seed,
                 counts=self._counts,
                 predicted={
                     "scores": int(graph.predicted_score.sum()),
