@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sensedb.errors import UsageError
 from sensedb.records import NamedTuple
 
 TYPE_CHECKING = False
@@ -9,6 +10,14 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
     from sensedb.connection import Connection
+
+ENGLISH = "en"
+_LANGUAGE = "SELECT json_extract(value, '$.language') FROM metadata WHERE key = 'recipe'"
+
+
+def is_english(language: str) -> bool:
+    """Whether a standard language code, such as `en-GB`, names English."""
+    return language.partition("-")[0] == ENGLISH
 
 
 class FrozenDict(dict[str, "Any"]):
@@ -49,6 +58,7 @@ class Info(NamedTuple):
     sources: tuple[SourceFile, ...]
     recipe: FrozenDict
     evaluation: FrozenDict
+    language: str = ENGLISH
 
 
 def read_info(connection: Connection) -> Info:
@@ -61,9 +71,28 @@ def read_info(connection: Connection) -> Info:
         path=connection.path,
         size=connection.size,
         format_version=connection.format_version,
+        language=language_of(connection),
         sources=tuple(map(SourceFile._make, sources)),
         **{key: _frozen(json.loads(stored[key])) for key in Info._fields if key in stored},
     )
+
+
+def language_of(connection: Connection) -> str:
+    """The code of the file's language, which its recipe holds."""
+    if "language" not in connection.cache:
+        rows = connection.query(_LANGUAGE)
+        connection.cache["language"] = (rows and rows[0][0]) or ENGLISH
+    language: str = connection.cache["language"]
+    return language
+
+
+def require_english(connection: Connection, what: str) -> None:
+    """Refuse `what`, which runs models of English, on a file in another language."""
+    if not is_english(language := language_of(connection)):
+        raise UsageError(
+            f"{what} works on English only, but {connection.path} has the language {language}: "
+            "look words up with senses, paraphrases or synonyms, without a context"
+        )
 
 
 def _frozen(value: Any) -> Any:

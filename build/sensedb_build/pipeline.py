@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from sensedb.errors import InputError
+import sensedb
+from sensedb.errors import InputError, UsageError
+from sensedb.metadata import is_english
 from sensedb_build.annotate import Rater, annotate, style
 from sensedb_build.evaluate.senses import score_database
 from sensedb_build.induce import check_sources, induce
@@ -20,7 +22,9 @@ from sensedb_build.pairs.forms import inflected_forms
 from sensedb_build.pairs.frequency import entry_weights, term_uses
 from sensedb_build.pairs.neighbours import add_neighbours
 from sensedb_build.pairs.rows import empty_graph, with_terms
+from sensedb_build.resources.detection import check_english
 from sensedb_build.resources.evidence import gather_evidence, with_phrases_known
+from sensedb_build.resources.language import in_language
 from sensedb_build.run.progress import Progress
 from sensedb_build.run.report import Report
 from sensedb_build.run.workers import in_threads, meanwhile
@@ -40,7 +44,17 @@ from sensedb_build.sources import (
 from sensedb_build.store import Rows, Writer, record_evaluation, rows
 from sensedb_build.store.overlay import overlay
 from sensedb_build.store.spellings import Form
-from sensedb_build.tables import Evidence, Floats, Graph, Pairs, Sheet, Tally, Translations, Vectors
+from sensedb_build.tables import (
+    Evidence,
+    Floats,
+    Graph,
+    Pairs,
+    Senses,
+    Sheet,
+    Tally,
+    Translations,
+    Vectors,
+)
 
 # Entries are clustered, saved and written in runs of about this many paraphrases.
 RUN_ROWS = 40_000
@@ -51,7 +65,8 @@ Styles = tuple[Floats, Floats]  # the formality and the complexity of each term
 def build(settings: Settings, *, quiet: bool = True) -> Report:
     """Write the database that `settings` describe, resuming a stopped build of the same."""
     start, progress = time.perf_counter(), Progress(quiet=quiet)
-    with start_job(settings, progress) as job:
+    settings = _with_language_of_base(settings)
+    with in_language(settings.language), start_job(settings, progress) as job:
         sheet = read_sheets(settings.senses, job.tally)
         stored = _from_base(settings.base, sheet, job) if settings.base else _from_pairs(sheet, job)
         evaluation = _evaluate(job)
@@ -69,6 +84,20 @@ def build(settings: Settings, *, quiet: bool = True) -> Report:
     )
 
 
+def _with_language_of_base(settings: Settings) -> Settings:
+    if not settings.base:
+        return settings
+    with sensedb.open(settings.base) as base:
+        language = base.info().language
+    if "language" not in settings.model_fields_set:
+        return (
+            settings if is_english(language) else settings.model_copy(update={"language": language})
+        )
+    if settings.language != language:
+        raise UsageError(f"{settings.base} has the language {language}, not {settings.language}")
+    return settings
+
+
 def _from_pairs(sheet: Sheet, job: Job) -> dict[str, int]:
     graph, translations = job.stage("Reading", lambda: _read(job.settings, sheet, job.tally))
     evidence, styles, rater = _describe_terms(graph, translations, job)
@@ -81,6 +110,7 @@ def _from_pairs(sheet: Sheet, job: Job) -> dict[str, int]:
 def _from_base(base: Path, sheet: Sheet, job: Job) -> dict[str, int]:
     """Build only the entries that the sheet touches, and lay them over a copy of `base`."""
     with job.progress.stage("Reading"):
+        _check_language(sorted(sheet_terms(sheet)), job.settings)
         graph, merged = amend(base, sheet, job.tally, guard=job.settings.guard)
     evidence, styles, _ = _describe_terms(graph, None, job)
     _cluster_and_store(graph, evidence, styles, merged, job)
@@ -98,12 +128,19 @@ def _read(settings: Settings, sheet: Sheet, tally: Tally) -> tuple[Graph, Transl
         )
     if settings.alignments:
         translations = read_alignments(settings.alignments, tally, skip_bad_lines=skip)
+    given = pairs or translations
+    _check_language(given.terms if given else sorted(sheet_terms(sheet)), settings)
     graph = (
         collect(pairs, translations, settings, tally) if pairs or translations else empty_graph()
     )
     return with_terms(
         graph if sheet.senses else _not_empty(graph, tally), sheet_terms(sheet)
     ), translations
+
+
+def _check_language(terms: list[str], settings: Settings) -> None:
+    if "language" not in settings.model_fields_set:
+        check_english(terms)
 
 
 def _describe_terms(
@@ -181,7 +218,7 @@ def _cluster_and_store(
 ) -> dict[str, int]:
     """Workers cluster runs of entries while this thread writes them."""
     runs = _runs(graph)
-    cluster_run = partial(induce, graph, evidence, settings=job.settings, sheet=sheet)
+    cluster_run = partial(_induce, graph, evidence, job.settings, sheet)
     if job.cluster:
         missing = [run for run in runs if _name(run) not in job.checkpoints]
         with job.progress.stage("Clustering on Dask"):
@@ -207,6 +244,13 @@ def _cluster_and_store(
             writer.add_terms(*styles, evidence.zipf)
             writer.add_forms(*prepared())
             return writer.finish(job.metadata)
+
+
+def _induce(
+    graph: Graph, evidence: Evidence, settings: Settings, sheet: Sheet, run: range
+) -> Senses:
+    with in_language(settings.language):  # A Dask worker does not inherit it.
+        return induce(graph, evidence, run, settings, sheet)
 
 
 def _evaluate(job: Job) -> dict[str, dict[str, Any]]:

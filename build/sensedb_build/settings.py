@@ -5,8 +5,10 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from sensedb.metadata import ENGLISH, is_english
 from sensedb_build.induce.settings import ClusterSettings
 from sensedb_build.pairs.settings import CandidateSettings
+from sensedb_build.resources.language import parse_language
 
 Name = TypeVar("Name", str, Path)
 
@@ -44,6 +46,8 @@ class Settings(ClusterSettings, CandidateSettings):
     """The most terms that the default encoder reads, beyond the shipped table's common ones."""
     gold: tuple[Path, ...] = ()
     """Gold clusters to score the finished database against."""
+    language: str = ENGLISH
+    """The code of the words' language. Unless it is given, they are checked to be English."""
     skip_bad_lines: bool = False
     """Count a malformed line and go on."""
     licence: str | None = None
@@ -59,6 +63,11 @@ class Settings(ClusterSettings, CandidateSettings):
     @classmethod
     def _in_any_case(cls, value: Any) -> Any:
         return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("language")
+    @classmethod
+    def _standard_code(cls, code: str) -> str:
+        return parse_language(code)
 
     @field_validator("inputs", "senses", "alignments", "entailments", "gold")
     @classmethod
@@ -79,6 +88,11 @@ class Settings(ClusterSettings, CandidateSettings):
             raise ValueError("the translations similarity needs word alignments: give --alignments")
         if self.embeddings and self.encoder:
             raise ValueError("give embeddings or an encoder, not both")
+        for key in () if is_english(self.language) else ("clean", "rescore", "wordnet_synonyms"):
+            if getattr(self, key):
+                raise ValueError(
+                    f"{key} works on English only, but the language is {self.language}"
+                )
         if len({path.name for path in self.gold}) < len(self.gold):
             raise ValueError("scores are stored by file name, so two gold files cannot share one")
         return self

@@ -200,7 +200,7 @@ class Evidence:
     forward: csr_array  # (terms, foreign) p(f | e): the background's columns, then the build's
     backward: csr_array  # (terms, foreign) p(e | f), the same cells
     foreign_pos: Ints  # (foreign,) int8
-    zipf: Floats  # (terms,) frequency in general English
+    zipf: Floats  # (terms,) frequency in the language, or 0 if that is unknown
 
 
 class Clusterings(NamedTuple):

@@ -37,6 +37,7 @@ def _sections(facts: Info) -> dict[str, Mapping[str, Any]]:
             "size": f"{facts.size / 1e6:.1f} MB",
             "format": facts.format_version,
             "built with": f"sensedb {facts.built_with}",
+            "language": facts.language,
             "licence": facts.licence or "not stated",
         },
         "Contents": {name: f"{n:,}" for name, n in facts.counts.items()},

@@ -8,7 +8,9 @@ from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
 from sensedb_build.annotate.embedded import Embedded
 from sensedb_build.annotate.features import Describer
 from sensedb_build.annotate.model import RatingModel, Ratings, load_rating_model
+from sensedb_build.annotate.neutral import NeutralRater
 from sensedb_build.resources.known_senses import KnownSenses
+from sensedb_build.resources.language import in_english
 from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import UNKNOWN, Evidence, Ints
 
@@ -19,7 +21,7 @@ class Rater:
     """Set it up once for a set of terms: that is the slow part."""
 
     def __init__(self, evidence: Evidence, senses: KnownSenses | None = None) -> None:
-        self._describe = Describer(evidence, senses)
+        self._describe = Describer(evidence, senses) if in_english() else NeutralRater(evidence)
         self._term_count = len(evidence.terms)
 
     def use_vectors(self, evidence: Evidence) -> None:
@@ -53,6 +55,8 @@ class Rater:
 
         def rate_block(start: int) -> tuple[Ints, Ratings]:
             rows = order[start : start + BLOCK]
+            if isinstance(self._describe, NeutralRater):
+                return rows, self._describe(np.array([left[rows], right[rows]]))
             distinct, pair = np.unique(keys[rows], return_inverse=True)
             cells = np.array(np.unravel_index(distinct, shape), np.int32)
             description = self._describe(cells[:2], (cells[2] + UNKNOWN).astype(np.int8))

@@ -12,6 +12,7 @@ from scipy.special import expit
 from sensedb.network import Network
 from sensedb.vectors import MISSING, load_vectors
 from sensedb_build.annotate.tokens import KINDS, MARK, importance, tokenize
+from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import Evidence, Floats, Ints
@@ -26,6 +27,12 @@ _MOST_OF_A_FEATURE = 9  # in the sum over a phrase's words
 _PEAKING = 3  # The first features of a word are also taken at their highest in a phrase.
 
 
+def _unrated(evidence: Evidence) -> tuple[Floats, Floats]:
+    unknown = np.full(len(evidence.terms), np.nan, np.float32)
+    return unknown, unknown
+
+
+@english_only(_unrated)
 def style(evidence: Evidence) -> tuple[Floats, Floats]:
     """The formality and the complexity of every term, from 0 to 1."""
     describe, network = StyleFeatures(evidence.terms), _load_network()

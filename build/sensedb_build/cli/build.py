@@ -8,6 +8,7 @@ import typer
 
 from sensedb.cli.options import MinScore
 from sensedb.cli.output import print_json, printable
+from sensedb_build.cli.cluster import Language
 
 _SIMILARITIES = "learned, ppdb, ppdb-cosine, ppdb-js, translations or distributional"
 
@@ -33,6 +34,7 @@ def build(
     base: Annotated[
         Path | None, _option("FILE", "A finished database to lay the sense sheets over.")
     ] = None,
+    language: Language = None,
     embeddings: Annotated[
         str | None,
         _option("FILE", "Word vectors, an ONNX encoder's folder, or mvlsa. Needs no network."),
@@ -83,6 +85,7 @@ def build(
         "output": output,
         "base": base,
         "senses": senses or None,
+        "language": language,
         "embeddings": embeddings,
         "alignments": alignments or None,
         "entailments": entailments or None,

@@ -34,6 +34,10 @@ Embeddings = Annotated[
         metavar="FILE", help="Word vectors, or an ONNX encoder's folder. Needs no network."
     ),
 ]
+Language = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="The words' language, such as de or fr. By default en."),
+]
 Alignments = Annotated[
     list[str] | None,
     typer.Option(
@@ -72,6 +76,7 @@ def cluster(
     entailment: Entailment = None,
     embeddings: Embeddings = None,
     alignments: Alignments = None,
+    language: Language = None,
     json: Json = False,
 ) -> None:
     """Group each line's candidates by the senses of its word.
@@ -81,12 +86,14 @@ def cluster(
     Example: echo 'coach.n :: trainer tutor mentor bus carriage' | sensedb cluster -
     """
     from sensedb_build.induce import cluster_sets, set_evidence
+    from sensedb_build.resources.detection import in_given_language
     from sensedb_build.run.workers import limit_cores
     from sensedb_build.sources import read_word_lists
 
     settings = cluster_settings(preset, method, similarity, k_similarity, entailment)
     lists = read_word_lists(sets)
-    with limit_cores(None):
+    texts = (text for word, _, words in lists for text in (word, *words))
+    with limit_cores(None), in_given_language(language, texts):
         clusters = cluster_sets(lists, settings, set_evidence(lists, embeddings, alignments or ()))
     for line in clusters:
         if json:

@@ -8,6 +8,7 @@ import typer
 from sensedb.cli.options import Json
 from sensedb.cli.output import print_json, printable
 from sensedb.export.text import as_text
+from sensedb_build.cli.cluster import Language
 
 Embeddings = Annotated[
     Path | None,
@@ -24,6 +25,7 @@ def rate(
         typer.Argument(metavar="PAIRS", help="phrase<TAB>paraphrase lines; - for standard input."),
     ],
     embeddings: Embeddings = None,
+    language: Language = None,
     json: Json = False,
 ) -> None:
     """Score pairs from 1 to 5, name their relation, and give the paraphrase's style.
@@ -37,7 +39,7 @@ def rate(
     from sensedb_build.run.workers import limit_cores
 
     with limit_cores(None):
-        results = rate_file(pairs, embeddings)
+        results = rate_file(pairs, embeddings, language)
     if not json:
         print(*Rated._fields[:-1], sep="\t")
     for result in results:
@@ -52,6 +54,8 @@ def _cell(value: object) -> str:
 
     A spreadsheet drops leading quotation marks before it looks for a formula.
     """
+    if value is None:
+        return ""
     if isinstance(value, float):
         return f"{value:.3f}"
     text = printable(" ".join(str(value).replace("\t", " ").splitlines()))

@@ -1,12 +1,11 @@
 """Which of an entry's paraphrases are clustered. The rest are its tail."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from sensedb.labels import EXCLUSION
 from sensedb_build.induce.settings import MAX_CLUSTERED, ClusterSettings
 from sensedb_build.resources.background import load_background
+from sensedb_build.resources.language import cache_by_language
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.tables import Bools, Graph, Ints, bounds_of
 
@@ -67,6 +66,6 @@ def _is_lexical(text: str) -> bool:
     return " " not in text or text in load_lexicon() or text in load_background()
 
 
-@lru_cache(maxsize=1 << 16)
+@cache_by_language(1 << 16)
 def _content(text: str) -> frozenset[str]:
     return frozenset(load_background().content_lemmas(text) or text.split())

@@ -6,6 +6,7 @@ import numpy as np
 from wordfreq import zipf_frequency
 
 from sensedb.labels import PARTS_OF_SPEECH
+from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
 from sensedb_build.resources.morphology import regular_inflections
 from sensedb_build.tables import MANY_TERMS, EntryKey, Graph
@@ -54,6 +55,7 @@ def _inflections(
         yield tag, " ".join([*words[:head], form, *words[head + 1 :]])
 
 
+@english_only(lambda *_: iter(list[tuple[str, int, int, str]]()))
 def inflected_forms(
     graph: Graph, given: Container[EntryKey] = ()
 ) -> Iterator[tuple[str, int, int, str]]:

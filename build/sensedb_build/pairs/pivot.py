@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sensedb_build.pairs.rows import rank_in_group, unscored_pairs
-from sensedb_build.resources.lexicon import FUNCTION_WORDS
+from sensedb_build.resources.lexicon import function_words
 from sensedb_build.tables import Floats, Ints, Pairs, Translations
 
 # An alignment this unlikely, either way round, is noise, and would make the product dense.
@@ -30,7 +30,7 @@ def _likely_cells(translations: Translations) -> tuple[csr_array, csr_array]:
 def _kinds(terms: list[str]) -> Ints:
     """Aligners attach punctuation and function words to anything, so like pairs only with like."""
     has_word = [any(map(str.isalpha, text)) for text in terms]
-    is_grammar = [FUNCTION_WORDS.issuperset(text.split()) for text in terms]
+    is_grammar = [function_words().issuperset(text.split()) for text in terms]
     return np.array(has_word, np.int8) * (1 + np.array(is_grammar, np.int8))
 
 

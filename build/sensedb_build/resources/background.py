@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, load_lexicon
 from sensedb_build.tables import UNKNOWN, Ints, Translations
 
@@ -105,11 +106,19 @@ class Background:
         )
 
 
+@english_only(list[str])
 def _content(lemmas: Iterable[str]) -> list[str]:
     words = (word for word in lemmas if word not in FUNCTION_WORDS and word[0].isalnum())
     return [word for word in words if word not in _AUXILIARIES]
 
 
+@cache
+def _empty_background() -> Background:
+    nothing, no_columns = csr_array((0, 0), dtype=np.float32), np.empty(0, np.int8)
+    return Background(Translations([], nothing, nothing, no_columns, no_columns), nothing, [])
+
+
+@english_only(_empty_background)
 @cache
 def load_background() -> Background:
     with np.load(BACKGROUND_FILE) as file:

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.vectors import load_vectors, unit
+from sensedb_build.resources.language import english_only
 from sensedb_build.tables import UNKNOWN, Floats, Ints
 
 KNOWN_SENSES_FILE = Path(__file__).parents[1] / "data" / "known_senses.npz"
@@ -76,11 +77,23 @@ class KnownSenses:
             topics=self.topics.indices,
             topic_starts=self.topics.indptr,
         )
-        load_known_senses.cache_clear()
+        _read.cache_clear()
 
 
 @cache
+def _nothing_known() -> KnownSenses:
+    """One sense of no word, so that there is a vector to index."""
+    fits, topics = (csr_array(shape, dtype=np.float32) for shape in ((1, 1), (1, 0)))
+    return KnownSenses([], np.array([UNKNOWN]), np.zeros(1, np.float32), fits, topics)
+
+
+@english_only(_nothing_known)
 def load_known_senses() -> KnownSenses:
+    return _read()
+
+
+@cache
+def _read() -> KnownSenses:
     with np.load(KNOWN_SENSES_FILE) as file:
         words, head = file["words"].tobytes().decode().split("\n"), file["head"]
         fits = file["fits"].astype(np.float32), file["fit_keys"], file["fit_starts"]

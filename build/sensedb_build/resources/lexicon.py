@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from wordfreq import zipf_frequency
 
+from sensedb_build.resources.frequencies import word_zipf
+from sensedb_build.resources.language import english_only
 from sensedb_build.resources.morphology import possible_stems, regular_inflections
 from sensedb_build.tables import Floats
 
@@ -23,10 +24,16 @@ OPEN_CLASSES = "nvar"
 FUNCTION_WORDS = frozenset(LEXICON_FILE.with_name("function_words.txt").read_text("utf-8").split())
 
 
+@english_only(frozenset[str])
+def function_words() -> frozenset[str]:
+    return FUNCTION_WORDS
+
+
 class Lexicon:
     """Synsets are numbers, and index `members`, `synset_pos` and the lists of links."""
 
     def __init__(self, data: dict[str, Any]) -> None:
+        self._function_words = function_words()
         self.synset_pos: str = data["pos"]
         # Links are stored as distances, which compress far better than numbers.
         self._link_distances: dict[str, list[list[int]]] = data["links"]
@@ -82,7 +89,7 @@ class Lexicon:
     def parts_of_speech(self, text: str) -> list[str]:
         """The parts of speech in which `text` is itself a lemma."""
         found = list(dict.fromkeys(self.synset_pos[s] for s in self.synsets(text)))
-        if text in FUNCTION_WORDS:  # WordNet also has `it` and `who` as abbreviations
+        if text in self._function_words:  # WordNet also has `it` and `who` as abbreviations
             return [pos for pos in found if self.uses(text, pos) > 1] + ["x"]
         return found
 
@@ -135,6 +142,13 @@ class Lexicon:
 
 
 @cache
+def _empty_lexicon() -> Lexicon:
+    links = {kind: list[int]() for kind in ("hypernyms", "similar", "opposites")}
+    return Lexicon(defaultdict(dict, pos="", links=links))
+
+
+@english_only(_empty_lexicon)
+@cache
 def load_lexicon() -> Lexicon:
     return Lexicon(json.loads(lzma.decompress(LEXICON_FILE.read_bytes())))
 
@@ -142,6 +156,7 @@ def load_lexicon() -> Lexicon:
 def zipf(terms: Iterable[str]) -> Floats:
     """Each term's frequency on the Zipf scale: 0 if unseen, 3 at one word in a million."""
     # wordfreq adds up the rarities of a phrase's words; doing so here asks for each word once.
-    rarity = cache(lambda word: 10 ** -zipf_frequency(word, "en"))
+    frequency = word_zipf()
+    rarity = cache(lambda word: 10 ** -frequency(word))
     rarities = np.fromiter((sum(map(rarity, term.split())) for term in terms), np.float64)
     return np.asarray(-np.log10(rarities.clip(1e-9, 1)).round(2), np.float32)

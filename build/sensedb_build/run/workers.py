@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 import scipy.linalg  # noqa: F401 - Loads the kernels' BLAS, so that its threads can be limited.
@@ -73,4 +73,12 @@ def meanwhile(function: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
 
 
 def _pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, "sensedb", initializer=_cores.set, initargs=(1,))
+    """Its threads inherit the caller's context, such as the language, and have one core each."""
+    context = copy_context()
+
+    def inherit() -> None:
+        for variable, value in context.items():
+            variable.set(value)
+        _cores.set(1)
+
+    return ThreadPoolExecutor(threads, "sensedb", initializer=inherit)

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
+from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.resources.morphology import regular_inflections
 from sensedb_build.tables import Bools, EntryKey, Graph
@@ -109,6 +110,15 @@ class Guard:
         return text not in self._apart.get((word, pos), ())
 
 
+class _NoGuard(Guard):
+    """The lists are of English words, and say nothing of another language's."""
+
+    def __init__(self) -> None:
+        self._never, self._ruled, self._taints = set(), set(), cache(lambda _: False)
+        self._closed, self._doubtful, self._apart, self._singular = {}, {}, {}, {}
+
+
+@english_only(cache(_NoGuard))
 @cache
 def load_guard() -> Guard:
     return Guard()

@@ -36,7 +36,9 @@ def _is_in_weak_entry(graph: Graph, evidence: Evidence) -> Bools:
 
 
 def _is_past_limit(graph: Graph, evidence: Evidence, most: int) -> Bools:
-    limits = most * np.interp(entry_zipf(graph, evidence), _ZIPF_STEPS, _SHARES)
+    shares = np.interp(entry_zipf(graph, evidence), _ZIPF_STEPS, _SHARES)
+    # Some languages have no list of frequencies, which makes no word rare.
+    limits = most * (shares if evidence.zipf.any() else np.ones_like(shares))
     entries = graph.row_entry
     is_past = np.arange(len(entries)) - graph.starts[entries] >= limits[entries]
     return np.where(graph.relation == EXCLUSION, False, is_past)

@@ -8,7 +8,6 @@ rest of the set has too count for most.
 
 import math
 from collections.abc import Iterator
-from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.vectors import MISSING, load_vectors, unit
 from sensedb_build.resources.background import load_background
 from sensedb_build.resources.known_senses import load_known_senses
+from sensedb_build.resources.language import cache_by_language
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.run.jit import jit
 from sensedb_build.similarity.stack import Stack
@@ -77,7 +77,7 @@ class Neighbours:
         return Ties(ties.astype(np.float32).sorted_indices(), load_vectors().steps)
 
 
-@cache
+@cache_by_language(1)
 def load_neighbours() -> Neighbours:
     return Neighbours()
 
@@ -134,7 +134,7 @@ class Context:
         )
 
 
-@lru_cache(maxsize=1 << 17)
+@cache_by_language(1 << 17)
 def _nearest_key(text: str, pos: int) -> int:
     """The key of the first of a word's readings that some known sense lists."""
     known = load_known_senses()

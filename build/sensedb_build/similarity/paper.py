@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sensedb.errors import UsageError
+from sensedb_build.resources.language import english_only
 from sensedb_build.similarity.neighbours import Neighbours
 from sensedb_build.similarity.sparse import jensen_shannon_similarity, sparse_cosine
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
@@ -69,6 +70,7 @@ def stem_ids(terms: Sequence[str], members: Ints) -> Ints:
     return np.array(ids, dtype=np.int32).reshape(members.shape)
 
 
+@english_only(str)
 @lru_cache(maxsize=1 << 17)
 def _stem(text: str) -> str:
     return " ".join(map(_stemmer().stem, text.split()))

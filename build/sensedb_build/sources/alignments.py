@@ -11,10 +11,11 @@ from scipy.sparse import csr_array
 
 from sensedb.errors import InputError
 from sensedb.labels import PARTS_OF_SPEECH
+from sensedb_build.resources.language import current_language, in_english
 from sensedb_build.sources.alignment_files import input_files, suffix_of
 from sensedb_build.sources.bitext import ends_in_links, read_bitext
 from sensedb_build.sources.lines import OnBadLine, bad_line_policy, read_lines
-from sensedb_build.sources.links import Links, english_side
+from sensedb_build.sources.links import Links, own_side
 from sensedb_build.sources.rows import read_table
 from sensedb_build.sources.sentence_pairs import (
     holds_sentences,
@@ -136,9 +137,10 @@ def _oriented(
     links: Links, vocabulary: Vocabulary, foreign_vocabulary: Vocabulary, tally: Tally
 ) -> tuple[Ints, Ints, Ints, NDArray[np.float64], NDArray[np.float64]]:
     """The usable links' English ids, foreign ids and tags, and their weight in each direction."""
-    side = english_side(links)
+    side = own_side(links)
     if links.english is None:
-        tally.understood[links.path.name] += f"; English {('first', 'second')[side]}"
+        language = "English" if in_english() else current_language()
+        tally.understood[links.path.name] += f"; {language} {('first', 'second')[side]}"
     english, foreign = (
         np.fromiter(map(terms.__getitem__, links.spellings[at]), np.int32)[links.ids[at]]
         for terms, at in ((vocabulary, side), (foreign_vocabulary, 1 - side))

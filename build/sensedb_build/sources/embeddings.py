@@ -12,10 +12,12 @@ from wordfreq import get_frequency_dict
 
 from sensedb.errors import InputError
 from sensedb.vectors import MISSING, load_vectors
+from sensedb_build.resources.language import in_english
 from sensedb_build.run.fingerprint import checksum
 from sensedb_build.sources.encoder_files import (
     DEFAULT_CHECKSUM,
     DEFAULT_ENCODER,
+    MULTILINGUAL_ENCODER,
     encoder_checksum,
     model_files,
 )
@@ -50,8 +52,8 @@ def term_vectors(
     """
     if embeddings is not None and not embeddings.is_dir():
         return _from_file(terms, embeddings), False
-    source = embeddings or encoder or DEFAULT_ENCODER
-    if source == DEFAULT_ENCODER or _is_a_copy_of_the_default(source):
+    source = embeddings or encoder or (DEFAULT_ENCODER if in_english() else MULTILINGUAL_ENCODER)
+    if in_english() and (source == DEFAULT_ENCODER or _is_a_copy_of_the_default(source)):
         return _from_table(terms, source, most_encoded), True
     if len(terms) <= ENCODER_BUDGET:
         return _encode(source, terms), False

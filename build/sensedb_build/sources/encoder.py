@@ -32,7 +32,7 @@ class Encoder:
         self._files = model_file, tokenizer_file, *_ = model_files(name_or_folder)
         try:
             self.tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
-            self._session = open_session(model_file, threads)
+            self._session = open_session(_graph(model_file), threads)
             self._input_names = [node.name for node in self._session.get_inputs()]
             self.dimensions: int = self._pool([self.tokenize("a").ids]).shape[1]
         except Exception as error:  # Neither library has a base class for its errors.
@@ -75,6 +75,14 @@ class Encoder:
         pooled: NDArray[np.float32] = self.run(np.array(tokens, dtype=np.int64)).mean(axis=1)
         pooled /= np.linalg.norm(pooled, axis=1, keepdims=True)
         return pooled
+
+
+def _graph(model_file: Path) -> Path | bytes:
+    if model_file.suffix == ".onnx":
+        return model_file
+    from sensedb_build.sources.bert_graph import bert_graph  # onnx is slow to import.
+
+    return bert_graph(model_file)
 
 
 def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:

@@ -8,8 +8,11 @@ from sensedb.errors import InputError
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DEFAULT_CHECKSUM = "8faaae8d8d5a42aad92059d363d99a6bc491982dcdb77ea4eca410826195c3c1"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 
-_FOLDER_LAYOUT = "tokenizer.json, and model.onnx or onnx/model.onnx"
+_BERT_FILES = "model.safetensors", "tokenizer.json", "config.json"
+_FOLDER_LAYOUT = "tokenizer.json, and model.onnx or onnx/model.onnx (or a BERT model's safetensors)"
 _OFFLINE_ADVICE = (
     "To work offline, give --embeddings a file of word vectors or a folder that holds "
     f"{_FOLDER_LAYOUT}; or set HF_HOME to a copy of a Hugging Face cache that has the model"
@@ -17,7 +20,7 @@ _OFFLINE_ADVICE = (
 
 
 def model_files(name_or_folder: str | Path) -> list[Path]:
-    """The model's file, the tokenizer's, and any that hold the model's weights apart.
+    """The model's file, the tokenizer's, and any that hold its weights or settings apart.
 
     A `Path` is always a folder. A name is downloaded once; after that no network is used.
     """
@@ -25,6 +28,11 @@ def model_files(name_or_folder: str | Path) -> list[Path]:
     if isinstance(name_or_folder, str) and not folder.is_dir():
         from sensedb.runtime import fetch
 
+        if name_or_folder == MULTILINGUAL_ENCODER:
+            return [
+                fetch(name_or_folder, f, _OFFLINE_ADVICE, MULTILINGUAL_REVISION)
+                for f in _BERT_FILES
+            ]
         revision = DEFAULT_REVISION if name_or_folder == DEFAULT_ENCODER else None
         model, tokenizer = (
             fetch(name_or_folder, file, _OFFLINE_ADVICE, revision)
@@ -40,6 +48,8 @@ def model_files(name_or_folder: str | Path) -> list[Path]:
     for model in (folder / "model.onnx", folder / "onnx" / "model.onnx"):
         if model.is_file() and tokenizer.is_file():
             return [model, tokenizer, *(model.parent / file for file in _external_data(model))]
+    if all((folder / file).is_file() for file in _BERT_FILES):
+        return [folder / file for file in _BERT_FILES]
     raise InputError(f"{folder}: expected a folder that holds {_FOLDER_LAYOUT}")
 
 

@@ -1,4 +1,4 @@
-"""What every reader of alignments produces, and which of its two sides is English."""
+"""What every reader of alignments produces, and which of its two sides holds the words."""
 
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedb.errors import InputError
+from sensedb_build.resources.frequencies import word_zipf
+from sensedb_build.resources.language import english_only
 from sensedb_build.tables import Ints
 
 Side = Literal[0, 1]
@@ -29,20 +31,20 @@ class Links(NamedTuple):
     given: Side | None = None  # the side that a table's probabilities were conditioned on
 
 
-def english_side(links: Links) -> Side:
+def _side_in_language(links: Links) -> Side:
+    """The side that is not named English; else the more frequent in the language, or the first."""
+    if links.english is not None:
+        return 0 if links.english else 1
+    first, second = _sampled_zipf(links)
+    return 1 if np.nansum(second - first) > 0 else 0
+
+
+@english_only(_side_in_language)
+def own_side(links: Links) -> Side:
     """The side whose phrases are, link by link, the more frequent in English."""
     if links.english is not None:
         return links.english
-    from wordfreq import zipf_frequency  # Slow to load.
-
-    sample = np.linspace(0, len(links.weight) - 1, _SAMPLE_LINKS).astype(np.int64)
-    first, second = (
-        np.array([zipf_frequency(text, "en") if _is_wordlike(text) else np.nan for text in texts])
-        for texts in (
-            [spellings[index][:100] for index in ids[sample]]
-            for spellings, ids in zip(links.spellings, links.ids, strict=True)
-        )
-    )
+    first, second = _sampled_zipf(links)
     differ = abs(first - second) > 0  # False where either has a digit, which shows no language.
     # Where both phrases are rare in English, their order says nothing.
     votes = (first < second)[differ & (np.maximum(first, second) >= _MIN_ENGLISH_ZIPF)]
@@ -57,8 +59,21 @@ def english_side(links: Links) -> Side:
     raise InputError(
         f"{links.path}: expected English on one side and another language on the other, but "
         "cannot tell which is English; head the columns `english` and `foreign`, "
-        "or end the name of a bitext's English file in .en"
+        "or end the name of a bitext's English file in .en; if neither is, give --language"
     )
+
+
+def _sampled_zipf(links: Links) -> list[NDArray[np.float64]]:
+    """For each side, the frequencies of some links' phrases in the current language."""
+    frequency = word_zipf()
+    sample = np.linspace(0, len(links.weight) - 1, _SAMPLE_LINKS).astype(np.int64)
+    return [
+        np.array([frequency(text) if _is_wordlike(text) else np.nan for text in texts])
+        for texts in (
+            [spellings[index][:100] for index in ids[sample]]
+            for spellings, ids in zip(links.spellings, links.ids, strict=True)
+        )
+    ]
 
 
 def _is_wordlike(text: str) -> bool:

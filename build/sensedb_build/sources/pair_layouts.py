@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from sensedb.errors import InputError
-from sensedb_build.resources.lexicon import FUNCTION_WORDS
+from sensedb_build.resources.lexicon import function_words
 from sensedb_build.sources.cells import holds_lists, is_number, split_list
 from sensedb_build.sources.headings import IGNORED
 from sensedb_build.sources.lines import excerpt, line_error
@@ -116,7 +116,7 @@ def _refuse_prose(table: Table, sample: list[Row]) -> None:
     items = sum(len(split_list(cell)) for _, cells in sample for cell in cells)
     is_wordy = len(words) > _MAX_ITEM_WORDS * items or (
         len(words) > _PROSE_ITEM_WORDS * items
-        and sum(word in FUNCTION_WORDS for word in words) > _PROSE_FUNCTION_WORDS * len(words)
+        and sum(word in function_words() for word in words) > _PROSE_FUNCTION_WORDS * len(words)
     )
     if is_wordy or 2 * sum(bool(_SENTENCE.fullmatch(line)) for line in lines) > len(lines):
         raise InputError(

@@ -9,6 +9,7 @@ from pathlib import Path
 from sensedb.errors import InputError, UsageError
 from sensedb.labels import EQUIVALENCE, EXCLUSION, FORWARD, RELATED, USAGES, parse_pos
 from sensedb.text import normalize
+from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
 from sensedb_build.sources.cells import is_missing, parse_number, split_list
 from sensedb_build.sources.headings import IGNORED, column_name
@@ -132,6 +133,7 @@ def _check_size(senses: Sequence[GivenSense]) -> None:
         )
 
 
+@english_only(lambda *_: "x")  # as an untagged pair gets
 def _likeliest_pos(word: str, listed: list[GivenMember]) -> str:
     """The part of speech that most of the words have, and then the word's commonest, or a noun."""
     lexicon = load_lexicon()

@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from sensedb.errors import UsageError
+from sensedb.metadata import is_english
 from sensedb_build.run.fingerprint import MODELS, InputFiles, model_checksums
 from sensedb_build.settings import Credit, Settings
 from sensedb_build.sources import input_files
@@ -13,6 +14,7 @@ from sensedb_build.sources.encoder_files import (
     DEFAULT_CHECKSUM,
     DEFAULT_ENCODER,
     DEFAULT_REVISION,
+    MULTILINGUAL_ENCODER,
     encoder_checksum,
     model_files,
 )
@@ -53,6 +55,8 @@ def _chosen_encoder(settings: Settings) -> str | Path | None:
     """The encoder that the settings name, unless it is the default one, whose files are pinned."""
     if isinstance(settings.embeddings, Path) and settings.embeddings.is_dir():
         return settings.embeddings
+    if not (is_english(settings.language) or settings.embeddings):
+        return settings.encoder or MULTILINGUAL_ENCODER
     return None if settings.encoder == DEFAULT_ENCODER else settings.encoder
 
 

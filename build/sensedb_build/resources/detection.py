@@ -1,0 +1,69 @@
+"""Refuses words that are clearly not English, before English morphology can garble them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+
+import numpy as np
+from wordfreq import available_languages
+
+from sensedb.errors import InputError
+from sensedb.metadata import ENGLISH
+from sensedb_build.resources.frequencies import listed_zipf
+from sensedb_build.resources.language import english_only, in_language, parse_language
+from sensedb_build.resources.lexicon import load_lexicon
+
+_SAMPLE = 2000  # terms
+_ENGLISH_SHARE = 0.6  # If the lexicon knows this share of the words, nothing more is asked.
+_LEAD = 1.0  # on the Zipf scale: a word speaks for a language in which it is ten times as common
+# Words that no list has, such as jargon and product names, speak for nothing. Another language
+# needs this many words, this share of all, and this many for each that speaks for English.
+_LEAST_WORDS, _LEAST_SHARE, _LEAST_ODDS = 5, 0.1, 4
+_LATIN = re.compile("[a-zß-ɏ]")
+
+
+def in_given_language(code: str | None, texts: Iterable[str]) -> AbstractContextManager[None]:
+    """`in_language` for the value of `--language`. Without one, the texts must pass for English."""
+    if code is None:
+        check_english(sorted(set(texts)))
+    return in_language(ENGLISH if code is None else parse_language(code))
+
+
+@english_only(lambda _: None)
+def check_english(terms: Sequence[str]) -> None:
+    """Raise an error that suggests `--language`, unless the sorted terms may be English."""
+    sample = terms[:: len(terms) // _SAMPLE + 1]
+    words = sorted({word for term in sample for word in term.lower().split() if _is_word(word)})
+    lexicon = load_lexicon()
+    unknown = [word for word in words if not lexicon.lemmas(word)]
+    if len(unknown) < max(_LEAST_WORDS, (1 - _ENGLISH_SHARE) * len(words)):
+        return
+    code, foreign = _likeliest_language(words)
+    other_script = [word for word in words if not _LATIN.search(word)]
+    if not foreign and len(other_script) > _ENGLISH_SHARE * len(words):
+        code, foreign = "CODE", other_script
+    if foreign:
+        raise InputError(
+            f"the input is not English (it has {', '.join(foreign[:3])}): give its language with "
+            f"--language {code}, or --language {ENGLISH} to treat it as English all the same"
+        )
+
+
+def _is_word(text: str) -> bool:
+    """Codes and one or two Latin letters are found in any language."""
+    has_letters = any(map(str.isalpha, text)) and not any(map(str.isdigit, text))
+    return has_letters and (len(text) > 2 or not text.isascii())
+
+
+def _likeliest_language(words: list[str]) -> tuple[str, list[str]]:
+    """The language that most words speak for, and those words if they are enough, surest first."""
+    english = np.array(list(map(listed_zipf(ENGLISH), words)))
+    leads = {
+        code: np.array(list(map(listed_zipf(code, "small"), words))) - english
+        for code in sorted(available_languages("small"))
+    }
+    code = max(leads, key=lambda code: leads[code].clip(0).sum())
+    count, against = np.sum(leads[code] >= _LEAD), np.sum(leads[code] <= -_LEAD)
+    if count < max(_LEAST_WORDS, _LEAST_SHARE * len(words), _LEAST_ODDS * against):
+        return code, []
+    return code, [words[place] for place in np.argsort(-leads[code], kind="stable")[:count]]
