@@ -14,11 +14,23 @@ from sensedb_build.tables import Graph, Ints
 
 # Three times as fast as one row, and within the 999 values that SQLite took before 3.32.
 _ROWS_A_STATEMENT = 75
+_SHORT_IDS = 1 << 15
 
 
 def entry_ids(terms: Ints, pos: Ints) -> Ints:
-    """The file's id for each term with its part of speech."""
+    """One number for each term with its part of speech."""
     return terms.astype(np.int64) * len(PARTS_OF_SPEECH) + pos
+
+
+def short_ids(mentions: Ints) -> Ints:
+    """New ids for things, given how many rows mention each. The most mentioned get the smallest.
+
+    SQLite stores an integer under 32,768 in two bytes. Within the two groups the order is kept.
+    """
+    ids = np.arange(len(mentions)) + _SHORT_IDS
+    most = np.sort(np.argsort(-mentions, kind="stable")[:_SHORT_IDS])
+    ids[most] = np.arange(len(most))
+    return ids
 
 
 def score_units(graph: Graph, rows: Ints | slice) -> Ints:

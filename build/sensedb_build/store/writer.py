@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from sensedb import __version__
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.writing import create_tables, finish_file, reporting_failure
-from sensedb_build.store.columns import entry_ids, insert
+from sensedb_build.store.columns import entry_ids, insert, short_ids
 from sensedb_build.store.kinds import Kinds
 from sensedb_build.store.metadata import Metadata, write_values
 from sensedb_build.store.rows import Rows
 from sensedb_build.store.spellings import Form, spelling_columns
 from sensedb_build.tables import Floats, Graph, Ints
+
+_OWN_IDS = {("entries", "id"): "entry", ("terms", "id"): "term"}
 
 
 class Writer:
@@ -29,6 +31,12 @@ class Writer:
     def __init__(self, path: Path, graph: Graph, uses: Ints) -> None:
         self._path, self._graph, self._uses = path, graph, uses.ravel()
         self._kinds = Kinds(graph)
+        keys = entry_ids(graph.entry_term, graph.entry_pos)
+        sizes = np.bincount(keys, np.diff(graph.starts), len(self._uses)).astype(np.int64)
+        self._file_ids = {
+            "entry": short_ids(sizes),
+            "term": short_ids(np.bincount(graph.term, minlength=len(graph.terms))),
+        }
         self._counts = Counter(entries=0, senses=0, paraphrases=len(graph.term))
         with reporting_failure(path):
             self._connection = create_tables(path)
@@ -104,4 +112,10 @@ class Writer:
 
     def _insert(self, table: str, *columns: Sequence[Any] | NDArray[Any]) -> None:
         with reporting_failure(self._path):
-            insert(self._connection, table, columns)
+            described = self._connection.execute(f"PRAGMA table_info({table})")
+            names = [_OWN_IDS.get((table, name), name) for _, name, *_ in described]
+            renumbered = [
+                self._file_ids[name][column] if name in self._file_ids else column
+                for name, column in zip(names, columns, strict=True)
+            ]
+            insert(self._connection, table, renumbered)
