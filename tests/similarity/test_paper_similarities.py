@@ -79,7 +79,7 @@ def test_matrices_are_symmetric_and_scaled(matrix, name, entailment, pos):
 
 def test_scores_take_the_higher_direction_under_the_part_of_speech(matrix):
     scores = matrix("ppdb")
-    assert scores[BEETLE] == pytest.approx([0.6, 0, 0, 0, 0.7, 0])
+    assert scores[BEETLE] == pytest.approx([0, 0, 0, 0, 0.7, 0])
     assert scores[GLITCH, ERROR] == pytest.approx(0.4)
     assert scores[ERROR, FAULT] == 1
     assert matrix("ppdb", pos=VERB)[BEETLE, FAULT] == pytest.approx(0.8)
@@ -87,11 +87,22 @@ def test_scores_take_the_higher_direction_under_the_part_of_speech(matrix):
 
 @pytest.mark.parametrize(("name", "metric"), [("ppdb-cosine", "cosine"), ("ppdb-js", "js")])
 def test_second_order_similarities_compare_lists_of_paraphrases(matrix, name, metric):
-    error, fault = [7, 7, 2], [4, 4, 1]
+    error, fault = [0, 7, 2], [4, 0, 1]
     distance = cdist([error], [fault], metric).item()
     expected = 1 - (distance if metric == "cosine" else distance**2 / np.log(2))
     assert matrix(name)[ERROR, FAULT] == pytest.approx(expected, abs=1e-6)
     assert matrix(name)[ERROR, BEETLE] == 0
+
+
+def test_a_word_scores_itself_as_its_best_paraphrase_of_the_same_stem(graph, evidence):
+    # The fourth term becomes a paraphrase of `error` and `fault` that shares the former's stem.
+    graph = replace(graph, terms=[term.replace("glitch", "errors") for term in TERMS])
+    members, pos = np.array([[ERROR, FAULT]], np.int32), np.array([NOUN])
+    assert similarity("ppdb", graph, evidence, members, pos)[0].diagonal() == pytest.approx(
+        [0.4, 0]
+    )
+    cosine = similarity("ppdb-cosine", graph, evidence, members, pos)[0, 0, 1]
+    assert cosine == pytest.approx(1 - cdist([[2, 7, 2]], [[4, 0, 1]], "cosine").item())
 
 
 def test_translations_and_vectors_are_cosines(matrix):

@@ -45,11 +45,11 @@ def similarity(name: str, graph: Graph, evidence: Evidence, members: Ints, pos: 
     elif name == "translations":
         matrices = sparse_cosine(evidence.translations, members)
     elif name == "ppdb":
-        matrices = Neighbours(graph, members, pos).scores()
+        matrices = Neighbours(graph, members, pos).scores(_stem)
     else:
         neighbours = Neighbours(graph, members, pos)
         compare = sparse_cosine if name == "ppdb-cosine" else jensen_shannon_similarity
-        matrices = compare(neighbours.distributions(), neighbours.which)
+        matrices = compare(neighbours.distributions(_stem), neighbours.which)
     clipped: Floats = np.clip(matrices, 0, 1, order="C")
     return clipped
 
