@@ -19,8 +19,9 @@ from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 MAX_ITERATIONS = 30
-TOLERANCE = 0.01  # the share of the graph's weight that an iteration must move
-START_SPREAD = 0.03  # multiplicative updates never leave zero, so the start is a little soft
+TOLERANCE = 0.01  # stop once an iteration changes B by less than this share of its sum
+START_SPREAD = 0.03  # of a node's weight, spread over all clusters: an update never leaves zero
+LEAST_LOOP = 1e-3  # a node's edge to itself, so that an isolated node has a degree above 0
 TINY = 1e-9  # keeps products clear of subnormal floats, which are slow
 
 
@@ -35,11 +36,14 @@ class Tree(NamedTuple):
 
 @jit
 def hgfc(similarity: Floats, max_leaves: int) -> Tree:
-    """Build the tree of a symmetric, nonnegative matrix, from min(n - 1, max_leaves) clusters."""
+    """The tree of a symmetric, nonnegative (n, n) matrix.
+
+    Its finest level has at most min(n - 1, max_leaves) clusters.
+    """
     n = len(similarity)
     graph = similarity.copy()
     for i in range(n):
-        graph[i, i] = max(graph[i, i], 1e-3)
+        graph[i, i] = max(graph[i, i], LEAST_LOOP)
     leaves, graph, words = _coarsen(graph, np.full(n, 1, np.float32), min(n - 1, max_leaves))
 
     width = len(graph)
@@ -86,12 +90,13 @@ def factorize(graph: Floats, links: Floats, iterations: int, tolerance: float) -
     """Improve `links`, B = H Λ, in place, lowering the KL divergence of H Λ Hᵀ from `graph`.
 
     With X = H √Λ and R = W ⊘ X Xᵀ, the updates of H and Λ together are B ← X ⊙ R X.
+    Below, X is `factor`, R is `ratio` and R X is `product`; ⊘ and ⊙ act cell by cell.
     """
     n, m = links.shape
-    factor, pull = np.empty((n, m), np.float32), np.empty((n, m), np.float32)
+    factor, product = np.empty((n, m), np.float32), np.empty((n, m), np.float32)
     ratio = np.empty((n, n), np.float32)
     flat_graph, flat_ratio = graph.ravel(), ratio.ravel()
-    flat_links, flat_factor, flat_pull = links.ravel(), factor.ravel(), pull.ravel()
+    flat_links, flat_factor, flat_product = links.ravel(), factor.ravel(), product.ravel()
     for _ in range(iterations):
         scales = np.zeros(m, np.float32)
         for i in range(n):
@@ -107,10 +112,10 @@ def factorize(graph: Floats, links: Floats, iterations: int, tolerance: float) -
         np.dot(factor, factor.T, ratio)
         for cell in range(n * n):
             flat_ratio[cell] = flat_graph[cell] / flat_ratio[cell]
-        np.dot(ratio, factor, pull)
+        np.dot(ratio, factor, product)
         moved = np.float32(0)
         for cell in range(n * m):
-            link = flat_factor[cell] * flat_pull[cell] + np.float32(TINY)
+            link = flat_factor[cell] * flat_product[cell] + np.float32(TINY)
             moved += abs(link - flat_links[cell])
             flat_links[cell] = link
         if moved < tolerance * weight:
@@ -121,7 +126,8 @@ def factorize(graph: Floats, links: Floats, iterations: int, tolerance: float) -
 def _coarsen(graph: Floats, words: Floats, m: int) -> tuple[Floats, Floats, Floats]:
     """One level of at most `m` clusters, given how many `words` each node stands for.
 
-    Returns D⁻¹ B without its empty clusters, the next graph, and the words of its nodes.
+    Returns D⁻¹ B without its empty clusters, the next graph, and how many words each of its
+    nodes stands for.
     """
     n, m = len(graph), max(m, 1)
     degrees = np.zeros(n, np.float32)
@@ -152,7 +158,7 @@ def _coarsen(graph: Floats, words: Floats, m: int) -> tuple[Floats, Floats, Floa
 
 @jit
 def _drop_empty(links: Floats) -> Floats:
-    """Keep the clusters that are some node's strongest."""
+    """The columns of `links` in which some row has its largest value."""
     sizes = count_labels(best_labels(links))
     kept = np.empty(len(sizes), np.int32)
     k = 0

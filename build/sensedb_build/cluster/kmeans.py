@@ -7,13 +7,14 @@ from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
 MAX_ITERATIONS = 30
-SAME_POINT = 1e-5
+SAME_POINT = 1e-5  # distances that differ by less are equal
 
 
 @jit
 def kmeans(cosines: Floats, k: int, first: int) -> Ints:
-    """Lloyd's iterations from point `first` and those farthest from it and from each other.
+    """Label the points by Lloyd's algorithm, given their (n, n) cosines.
 
+    The first centre is point `first`, and each next one the point farthest from those so far.
     No cluster is empty; there are fewer than `k` if there are fewer distinct points.
     """
     labels = _farthest_first(cosines, k, first)
@@ -58,15 +59,16 @@ def centre_distances(cosines: Floats, labels: Ints) -> Floats:
 
 @jit
 def _farthest_first(cosines: Floats, k: int, first: int) -> Ints:
+    """Label each point with the nearest of at most `k` starting centres."""
     labels = np.zeros(len(cosines), np.int32)
-    gaps = np.full(len(cosines), np.inf, np.float32)
+    distances = np.full(len(cosines), np.inf, np.float32)
     seed = first
     for cluster in range(k):
-        for i in range(len(gaps)):
-            gap, so_far, label = np.float32(1) - cosines[seed, i], gaps[i], labels[i]
-            labels[i] = cluster if gap < so_far else label
-            gaps[i] = gap if gap < so_far else so_far
-        seed = largest(gaps)
-        if gaps[seed] < SAME_POINT:
+        for i in range(len(distances)):
+            distance, so_far, label = np.float32(1) - cosines[seed, i], distances[i], labels[i]
+            labels[i] = cluster if distance < so_far else label
+            distances[i] = distance if distance < so_far else so_far
+        seed = largest(distances)
+        if distances[seed] < SAME_POINT:
             break
     return labels

@@ -11,7 +11,8 @@ from sensedb_build.tables import Floats, Ints
 def average_linkage(similarity: Floats) -> tuple[Ints, Floats]:
     """Merge the two groups of highest mean similarity until one is left.
 
-    Returns the merges, (n - 1, 2), each group named by its first word, and their similarities.
+    Returns the merges, (n - 1, 2), each group named by its lowest index, and the mean
+    similarity of the two groups at each merge.
     """
     n = len(similarity)
     between = similarity.copy()
@@ -48,7 +49,7 @@ def average_linkage(similarity: Floats) -> tuple[Ints, Floats]:
 
 @jit
 def cut(merges: Ints, k: int) -> Ints:
-    """Label the words with the `k` groups that the first merges leave, in order of appearance."""
+    """Label each word with its group after the first n - k merges, numbered by first word."""
     n = len(merges) + 1
     labels = np.full(n, -1, np.int32)
     for step in range(n - max(k, 1)):

@@ -5,10 +5,12 @@ import numpy as np
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import Bools, Floats, Ints
 
+NEAR_BEST = 0.99  # the threshold in the code of the paper's authors
+
 
 def near_best(memberships: Floats) -> Bools:
-    """Put a word in every cluster within 1% of its best, as the paper's authors do."""
-    chosen: Bools = memberships >= 0.99 * memberships.max(axis=1, keepdims=True)
+    """(words, clusters): whether a membership is at least `NEAR_BEST` times the word's highest."""
+    chosen: Bools = memberships >= NEAR_BEST * memberships.max(axis=1, keepdims=True)
     return chosen
 
 

@@ -1,8 +1,11 @@
 """From two similarity matrices to one clustering, as Cocos and Callison-Burch (2016) do it.
 
-Words with the same stem are merged, words with no edge are set aside, the rest are clustered on
-`similarity` at every granularity, and the silhouette on `judge` picks one. A word that was set
-aside comes back as a sense of its own.
+Words with the same stem are merged into one node, and nodes with no edge are set aside. The rest
+are clustered on `similarity` into every number of clusters, and the clustering with the highest
+silhouette on `k_similarity` is chosen. A node that was set aside comes back as a sense of its own.
+
+Both matrices are (words, words), symmetric and from 0 to 1. `stems` is (words,), and equal for
+words of one stem.
 """
 
 import numpy as np
@@ -19,49 +22,58 @@ from sensedb_build.cluster.spectral import (
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
-MAX_K = 19
-MAX_LEAVES = 32
+MAX_K = 19  # the most spectral clusters that the authors try
+MAX_LEAVES = 32  # the most clusters at HGFC's finest level
 TIE = 1e-5  # silhouettes this close are equal, and the fewer senses win
 
 
 @jit
-def choose_spectral(similarity: Floats, judge: Floats, stems: Ints) -> Floats:
+def choose_spectral(similarity: Floats, k_similarity: Floats, stems: Ints) -> Floats:
     """(words, senses): the memberships of the best spectral clustering."""
-    nodes, graph, judge = _merge_stems(similarity, judge, stems)
+    nodes, graph, k_similarity = _merge_stems(similarity, k_similarity, stems)
     n = len(graph)
     if n == 0:
         return _expand(graph, nodes)
     embedding = spectral_embedding(self_tuning_affinity(graph), min(n - 1, MAX_K))
     chosen = np.zeros(n, np.int32)
-    best = silhouette(judge, chosen)
+    best = silhouette(k_similarity, chosen)
     for k in range(2, embedding.shape[1] + 1):
         labels = partition(embedding, k)
-        quality = silhouette(judge, labels)
+        quality = silhouette(k_similarity, labels)
         if quality > best + TIE:
             chosen, best = labels, quality
     return _expand(soft_memberships(embedding, chosen), nodes)
 
 
 @jit
-def choose_hgfc(similarity: Floats, judge: Floats, stems: Ints) -> tuple[Tree, int, Floats]:
-    """The nested tree of all the words, its best level, and that level's product memberships."""
-    nodes, graph, judge = _merge_stems(similarity, judge, stems)
+def choose_hgfc(similarity: Floats, k_similarity: Floats, stems: Ints) -> tuple[Tree, int, Floats]:
+    """The tree of all the words, its level of highest silhouette, and that level's memberships.
+
+    These are the paper's, from `product_memberships`, and (words, senses).
+    """
+    nodes, graph, k_similarity = _merge_stems(similarity, k_similarity, stems)
     if len(graph) == 0:
         alone = _expand(graph, nodes)
-        return _graft(np.zeros(1, np.int32), np.zeros((1, 0), np.int32), alone), 0, alone
+        return (
+            _tree_with_isolated(np.zeros(1, np.int32), np.zeros((1, 0), np.int32), alone),
+            0,
+            alone,
+        )
     core = hgfc(graph, min(len(graph), MAX_LEAVES))
     chosen, memberships, best = 0, core.leaves, -np.inf
     for level in range(len(core.sizes)):
         product = product_memberships(core, level)
-        quality = silhouette(judge, best_labels(product))
+        quality = silhouette(k_similarity, best_labels(product))
         if quality > best - TIE:
             chosen, memberships, best = level, product, max(best, quality)
-    tree = _graft(core.sizes, core.parents, _expand(core.leaves, nodes))
+    tree = _tree_with_isolated(core.sizes, core.parents, _expand(core.leaves, nodes))
     return tree, chosen, _expand(memberships, nodes)
 
 
 @jit
-def _merge_stems(similarity: Floats, judge: Floats, stems: Ints) -> tuple[Ints, Floats, Floats]:
+def _merge_stems(
+    similarity: Floats, k_similarity: Floats, stems: Ints
+) -> tuple[Ints, Floats, Floats]:
     """Each word's node, and both matrices over the nodes that have an edge, which come first."""
     n = len(stems)
     first = np.empty(n, np.int32)
@@ -90,17 +102,20 @@ def _merge_stems(similarity: Floats, judge: Floats, stems: Ints) -> tuple[Ints, 
             nodes[i] = aside
             aside += 1
 
-    graph, merged_judge = _strongest(similarity, nodes, size), _strongest(judge, nodes, size)
+    graph, k_graph = (
+        _max_between_nodes(similarity, nodes, size),
+        _max_between_nodes(k_similarity, nodes, size),
+    )
     for p in range(size):
         for q in range(p):
-            if merged_judge[p, q] != merged_judge[1, 0]:
-                return nodes, graph, merged_judge
-    # A judge that finds all pairs alike cannot choose.
+            if k_graph[p, q] != k_graph[1, 0]:
+                return nodes, graph, k_graph
+    # A similarity that is the same for all pairs cannot choose k, so the graph itself does.
     return nodes, graph, graph
 
 
 @jit
-def _strongest(matrix: Floats, nodes: Ints, size: int) -> Floats:
+def _max_between_nodes(matrix: Floats, nodes: Ints, size: int) -> Floats:
     """Between two of the first `size` nodes, the highest similarity of their words."""
     merged = np.zeros((size, size), np.float32)
     for i in range(len(nodes)):
@@ -130,10 +145,11 @@ def _expand(memberships: Floats, nodes: Ints) -> Floats:
 
 
 @jit
-def _graft(core_sizes: Ints, core_parents: Ints, leaves: Floats) -> Tree:
-    """Carry the extra clusters of `leaves` alone through each level, and up to a new root.
+def _tree_with_isolated(core_sizes: Ints, core_parents: Ints, leaves: Floats) -> Tree:
+    """Add the nodes that were set aside, the last columns of `leaves`, to the tree of the rest.
 
-    The result is for nested memberships, and has no transitions.
+    Each stays a cluster of its own at every level, and a new root joins all. The result serves
+    `nested_memberships` only: it has no transitions.
     """
     aside, top = leaves.shape[1] - core_sizes[0], len(core_sizes) - 1
     levels = len(core_sizes) + (core_sizes[top] + aside > 1)

@@ -12,15 +12,19 @@ from sensedb_build.cluster.memberships import count_labels, largest, normalize_r
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
-SCALE_NEIGHBOUR = 7
-LEAST_SCALE = 0.05
-FAINT = 1e-3
-TEMPERATURE = 0.25
+SCALE_NEIGHBOUR = 7  # Zelnik-Manor and Perona's K
+LEAST_SCALE = 0.05  # keeps σ above 0 among identical words
+TIE_BREAK = 1e-3  # the weight of edges that are added only to order otherwise equal clusterings
+TEMPERATURE = 0.25  # of soft memberships; lower makes them harder
 
 
 @jit
 def self_tuning_affinity(similarity: Floats) -> Floats:
-    """exp(-d² / (σi σj)) off the diagonal: d is 1 - `similarity`, σ a near neighbour's d."""
+    """(n, n): exp(-d² / (σi σj)), with 0 on the diagonal.
+
+    d is 1 - `similarity`, and σi is word i's d to its Kth nearest neighbour, where K is
+    min(√n, `SCALE_NEIGHBOUR`).
+    """
     n = len(similarity)
     neighbour = max(1, min(int(math.sqrt(n)), SCALE_NEIGHBOUR))
     scales = np.empty(n, np.float32)
@@ -40,8 +44,8 @@ def self_tuning_affinity(similarity: Floats) -> Floats:
         for j in range(i):
             distance = np.float32(1) - similarity[i, j]
             gaussian = math.exp(-distance * distance / (scales[i] * scales[j]))
-            # Between tight groups the Gaussian vanishes, and with it which groups are closer.
-            affinity[i, j] = affinity[j, i] = max(gaussian, FAINT * similarity[i, j], 1e-12)
+            # Between tight groups the Gaussian underflows; the floor keeps which are closer.
+            affinity[i, j] = affinity[j, i] = max(gaussian, TIE_BREAK * similarity[i, j], 1e-12)
     return affinity
 
 
@@ -56,11 +60,11 @@ def spectral_embedding(affinity: Floats, max_k: int) -> Floats:
         for j in range(n):
             degree += affinity[i, j]
         if degree == 0:
-            # A loop makes an isolated word a component, where it would join any cluster.
+            # An edge to itself gives an isolated word its own cluster, not an arbitrary one.
             degree = normalized[i, i] = np.float32(1)
         scales[i] = 1 / math.sqrt(degree)
-    # Faint edges everywhere order the components, whose eigenvalues would all be 1.
-    background = np.float32(FAINT / n)
+    # Each connected component has an eigenvalue of 1. Weak edges everywhere break that tie.
+    background = np.float32(TIE_BREAK / n)
     for i in range(n):
         for j in range(n):
             normalized[i, j] = normalized[i, j] * scales[i] * scales[j] + background
@@ -74,14 +78,17 @@ def spectral_embedding(affinity: Floats, max_k: int) -> Floats:
 
 @jit
 def partition(embedding: Floats, k: int) -> Ints:
-    """Label the words with at most `k` clusters, none of them empty."""
+    """Label the words by k-means on the unit rows of the first `k` eigenvectors.
+
+    There are at most `k` clusters, and none is empty.
+    """
     cosines, lengths = _cosines(embedding, k)
     return kmeans(cosines, k, largest(lengths))
 
 
 @jit
 def soft_memberships(embedding: Floats, labels: Ints) -> Floats:
-    """(n, clusters): p(cluster | word), taking each cluster for a Gaussian about its centre."""
+    """(n, clusters): p(cluster | word), in proportion to exp(-|word - centre|² / TEMPERATURE)."""
     k = len(count_labels(labels))
     distances = centre_distances(_cosines(embedding, k)[0], labels)
     memberships = np.empty((len(labels), k), np.float32)
