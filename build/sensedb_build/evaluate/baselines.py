@@ -22,7 +22,10 @@ RANDOM_DRAWS = 5
 def blind_baselines(
     gold: Mapping[Target, Clustering], words: Mapping[Target, Sequence[str]], seed: int = 0
 ) -> dict[str, dict[Target, Score]]:
-    """Score the three baselines that do not look at the `words`, all of which are in the gold."""
+    """Score the baselines that need no similarity: one cluster, one cluster a word, and random.
+
+    `words` has each target's words to cluster, all of which are in its gold.
+    """
     rng = np.random.default_rng(seed)
     one, singletons, random = {}, {}, {}
     for target in sorted(words):
@@ -35,9 +38,12 @@ def blind_baselines(
 
 
 def semclust(is_pair: Bools, distributional: Floats) -> Bools:
-    """(words, clusters): the components that are left once the weak edges are cut.
+    """(words, clusters): SEMCLUST (Apidianaki et al. 2014), from two (words, words) matrices.
 
-    The threshold (Apidianaki et al. 2014) starts at the mean weight, and moves to the midpoint
+    Edges join paraphrase pairs, and weigh their distributional similarity. Those under a threshold
+    are cut, and the clusters are the connected components.
+
+    The threshold starts at the mean weight, and moves to the midpoint
     of the means below and above it until it settles.
     """
     edges = np.triu(is_pair, 1)

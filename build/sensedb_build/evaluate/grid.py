@@ -27,7 +27,7 @@ from sensedb_build.similarity.paper import entailment_weights, similarity, stem_
 from sensedb_build.similarity.rated import rated_graph
 from sensedb_build.tables import Bools, Evidence, Ints
 
-MAX_CANDIDATES = 2000  # every pair is rated
+MAX_CANDIDATES = 2000  # Every two candidates are rated, so the time grows with the square.
 
 _SIMILARITIES = [name for name in get_args(Similarity) if name != "learned"]
 GRID = [
@@ -41,7 +41,10 @@ def run_experiment(
     evidence: Evidence,
     plans: Sequence[Plan],
 ) -> tuple[dict[Target, Score], dict[Plan, dict[Target, Score]]]:
-    """Cluster sets that each have a gold word. Returns SEMCLUST's scores, and the plans'."""
+    """Score SEMCLUST, and each of `plans`, on every candidate set.
+
+    Each set must share a word with its gold. All of it is clustered, and the shared words scored.
+    """
     for (word, pos), words in sets.items():
         if len(words) > MAX_CANDIDATES:
             raise InputError(
@@ -86,7 +89,7 @@ def _clusterings(
 
 
 def entailment_changes(grid: Mapping[Plan, Score]) -> dict[str, list[float]]:
-    """For each metric, what adding entailment does to each configuration."""
+    """For each metric, each configuration's score with entailment less its score without."""
     pairs = [
         (grid[plan._replace(entailment=False)], grid[plan]) for plan in grid if plan.entailment
     ]

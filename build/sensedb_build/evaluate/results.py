@@ -9,7 +9,8 @@ from sensedb_build.evaluate.scorer import Clustering, Score, Target, average, bo
 from sensedb_build.induce.settings import Plan
 
 METRICS = ("f", "v", "ari")
-# The protocol that filters the candidates to the gold's words before clustering, as no user can.
+# A protocol says when words that the gold lacks are dropped. The paper's drops them before
+# clustering, which is easier than a user's task, where they take part in the clustering.
 GOLD_WORDS = "paper"
 
 
@@ -53,7 +54,7 @@ class Evaluation:
     inventory: InventoryScore | None = None
 
     def flag_training(self, trained: Collection[str]) -> None:
-        """Say which scores are not held out, given the lemmas that the method learned from."""
+        """Note how many targets are among the `trained` lemmas, and score the others apart."""
         unseen = {target for target in self.words if target[0] not in trained}
         self.trained_targets = len(self.words) - len(unseen)
         if not self.trained_targets:

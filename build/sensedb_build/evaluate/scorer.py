@@ -89,7 +89,7 @@ def score_members(gold: Bools, predicted: Bools) -> Score:
 
 
 def average(scores: Iterable[Score]) -> Score:
-    """The mean over targets."""
+    """The mean over targets, with each metric weighted by the number of gold clusters."""
     table = np.array(list(scores), dtype=np.float64)
     return Score(*_weighted_means(table, np.ones((1, len(table))))[0].tolist())
 
@@ -104,7 +104,11 @@ def bootstrap(scores: Iterable[Score], seed: int = 0, draws: int = 2000) -> tupl
 
 
 def _weighted_means(table: NDArray[np.float64], counts: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Metrics are weighted by the number of gold clusters; the numbers of clusters are not."""
+    """(samples, fields): the mean `Score` of each sample of the targets.
+
+    `table` is (targets, fields), and `counts` (samples, targets) is how often each was drawn.
+    Metrics are weighted by the number of gold clusters; the numbers of clusters are not.
+    """
     sizes = Score._fields.index("clusters")
     weights = counts * table[:, Score._fields.index("gold_clusters")]
     metrics = weights @ table[:, :sizes] / weights.sum(axis=1, keepdims=True)
@@ -124,7 +128,11 @@ def _count_pairs(pairs: Bools) -> int:
 
 
 def _contingency(gold: Bools, predicted: Bools) -> Ints:
-    """Pair each word's nth gold cluster with its nth predicted one, repeating the last."""
+    """(gold clusters, predicted clusters): the counts of words from which V is computed.
+
+    A word in several clusters counts several times: its nth gold cluster goes with its nth
+    predicted one, and the shorter list repeats its last. So V depends on the clusters' order.
+    """
     lengths = np.maximum(gold.sum(axis=1), predicted.sum(axis=1))
     word, turn = np.nonzero(np.arange(lengths.max()) < lengths[:, None])
 
@@ -145,7 +153,11 @@ def _entropy(counts: Ints) -> float:
 
 
 def _adjusted_rand_index(gold: Bools, predicted: Bools) -> float:
-    """Over the pairs of distinct words, so that the order of overlapping clusters cannot matter."""
+    """(both - e) / ((a + b) / 2 - e), where e = ab / N, or 1 if the divisor is 0.
+
+    Of the N pairs of distinct words, a share a gold cluster, b a predicted one, and `both` do both.
+    Counting pairs makes it independent of the order of overlapping clusters.
+    """
     distinct = np.triu_indices(len(gold), 1)
     a, b, both = (int(pairs[distinct].sum()) for pairs in (gold, predicted, gold & predicted))
     expected = a * b / max(len(distinct[0]), 1)

@@ -28,12 +28,16 @@ from sensedb_build.induce import ClusterSettings, set_evidence
 from sensedb_build.sources import read_word_lists
 from sensedb_build.tables import Evidence, WordList
 
-WORDNET = Path("wordnet")
+WORDNET = Path("wordnet")  # in place of a gold file, asks for gold generated from WordNet
 
 
 @dataclass(frozen=True)
 class Request:
-    """What to score. `clusters` or `sets` has a file for each gold set; or else it is `db`."""
+    """What to score against each of `gold`.
+
+    That is a file of finished `clusters`, or a file of candidate `sets` to cluster with `settings`,
+    one file for each gold set. With neither, it is the senses stored in `db`.
+    """
 
     gold: Sequence[Path]
     clusters: Sequence[Path]
@@ -73,7 +77,7 @@ class Request:
 
     def _score_sets(self, gold_path: Path, path: Path) -> Evaluation:
         sets = by_target(read_word_lists(path))
-        gold = self._generate(sets) if gold_path == WORDNET else read_gold(gold_path)
+        gold = self._wordnet_gold(sets) if gold_path == WORDNET else read_gold(gold_path)
         words = gold.shared_words(sets, path.name)
         protocols = candidates_by_protocol(words, sets, self.protocols)
         evidence = self._evidence(protocols.values())
@@ -84,13 +88,13 @@ class Request:
 
     def _score_clusters(self, gold_path: Path, path: Path) -> Evaluation:
         clusters = by_target(read_word_lists(path))
-        gold = self._generate(clusters) if gold_path == WORDNET else read_gold(gold_path)
+        gold = self._wordnet_gold(clusters) if gold_path == WORDNET else read_gold(gold_path)
         return self._with_baselines(evaluate_clusters(gold, clusters, path.name))
 
     def _score_database(self, gold_path: Path) -> Evaluation:
         with sensedb.open(self.db) as db:
             if gold_path == WORDNET:
-                gold = self._generate(sample_targets(db, load_wordnet(), self.sample))
+                gold = self._wordnet_gold(sample_targets(db, load_wordnet(), self.sample))
             else:
                 gold = read_gold(gold_path)
             return self._with_baselines(evaluate_database(gold, db, self.settings.method))
@@ -105,7 +109,7 @@ class Request:
         lists = [WordList(*t, tuple(words)) for sets in candidates for t, words in sets.items()]
         return set_evidence(lists, self.embeddings, self.alignments)
 
-    def _generate(self, targets: Iterable[Target]) -> Gold:
+    def _wordnet_gold(self, targets: Iterable[Target]) -> Gold:
         lines = list(wordnet_gold(load_wordnet(), targets))
         if not lines:
             raise InputError("WordNet has no clusters for these words")
