@@ -41,7 +41,10 @@ def load(path: Path) -> Any:
 
 
 def _outline(value: Any, arrays: list[NDArray[Any]]) -> tuple[str, Any]:
-    """The kind of `value` and its parts. Its arrays are moved to `arrays`."""
+    """`value` as JSON: the name of its type, and its parts.
+
+    Each array is appended to `arrays`, and stands in the JSON as its index there.
+    """
     if isinstance(value, np.ndarray):
         arrays.append(value)
         return "array", len(arrays) - 1

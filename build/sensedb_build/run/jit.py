@@ -1,4 +1,4 @@
-"""The one decorator for numba kernels: compiled once, and cached wherever there is room."""
+"""The one decorator for numba kernels: compiled once, and cached in the first writable folder."""
 
 import getpass
 import hashlib
@@ -40,7 +40,7 @@ def jit(function: Kernel) -> Kernel:
 
 @cache
 def _fingerprint(module_name: str) -> str:
-    """Digest a module and those whose kernels it imports.
+    """A hash of the source of a module, and of the modules whose kernels it imports.
 
     numba watches only a kernel's own file, and would go on running the old code of a callee.
     """

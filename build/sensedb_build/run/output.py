@@ -1,4 +1,4 @@
-"""The output of a build, which appears whole or not at all, and only over an older database."""
+"""The output of a build, which appears whole or not at all, and replaces only a database."""
 
 import os
 import shutil
@@ -50,7 +50,8 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
 def drafting(output: Path) -> Iterator[Draft]:
     """Work in a folder beside `output`, and move the database into place on success.
 
-    The checkpoints outlive any failure but that of an input or a setting, which a rerun repeats.
+    After a failure the checkpoints are kept, so that the build can resume. After an error in an
+    input or a setting they are deleted, as the corrected build could not use them.
     """
     target = Path(os.path.realpath(output))
     folder = target.with_name(f"{target.name}.partial")

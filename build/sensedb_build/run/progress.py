@@ -41,7 +41,7 @@ class Progress:
         self._console.print(f"{name:24}{self.seconds[name]:8.1f} s")
 
     def track(self, items: Iterable[Item], total: int) -> Iterator[Item]:
-        """Pass on `items`, filling the running stage's bar."""
+        """Yield `items`, and advance the running stage's bar after each."""
         for done, item in enumerate(items, 1):
             yield item
             self._bars.update(self._task, completed=done, total=total)
