@@ -21,6 +21,7 @@ def descend(
     parameters: Iterable[Tensor], loss: Callable[[], Tensor], steps: int, rate: float, decay: float
 ) -> None:
     """AdamW on a fresh batch's `loss` at each step, at a rate that falls in a line to 0."""
+    torch.set_num_threads(1)  # So that the weights do not depend on the number of cores.
     torch.set_flush_denormal(True)  # Adam's averages decay into numbers that are slow to add.
     optimizer = torch.optim.AdamW(parameters, rate, (0.9, 0.99), weight_decay=decay, fused=True)
     for step in range(steps):

@@ -37,7 +37,9 @@ from training.soule import read_soule
 Listed = Mapping[EntryKey, Set[str]]
 
 LABELS_FILE = Path(__file__).with_name("usage_labels.txt")
-CANDIDATES = CandidateSettings(max_trusted_pairs=0, pivot=True, wordnet_synonyms=True, clean=True, neighbours=40)
+CANDIDATES = CandidateSettings(
+    max_trusted_pairs=0, pivot=True, wordnet_synonyms=True, clean=True, neighbours=40
+)
 _MIN_LISTED = 3  # A shorter list says too little of what it leaves out.
 _REMOVED_COPIES = 10  # A word that the sheet removes is surer to be wrong than one that it omits.
 _HIDDEN, _EPOCHS = 32, 6

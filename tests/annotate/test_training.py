@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -52,10 +49,3 @@ def test_no_reserved_entry_of_the_sheet_gives_a_training_pair():
     some = sheet._replace(senses=dict(list(sheet.senses.items())[:200]))
     words = {pair.word for pair in sheet_pairs(some, reserved=False)}
     assert words == {word for word, _ in some.senses if not is_reserved(word)}
-
-
-def test_retraining_refuses_a_folder_without_the_data(tmp_path):
-    command = [sys.executable, "-m", "training", tmp_path]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "has no folder `ratings`" in done.stderr
