@@ -225,7 +225,7 @@ def _cluster_and_store(
             for senses in job.progress.track(job.cluster.map(cluster_run, missing), len(missing)):
                 job.checkpoints.save(_name(senses.entries), senses)
 
-    describe = Describer(sheet)
+    describe = Describer(sheet, guard=job.settings.guard)
 
     def rows_of(run: range) -> Rows:
         return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)), describe)

@@ -35,6 +35,13 @@ def test_ppdb_is_guarded_by_default_and_keeps_its_rare_words(build, ppdb):
     assert report.skipped["obscene or demeaning"] == 1
 
 
+def test_the_senses_of_a_slur_are_marked(build, ppdb):
+    build(inputs=[ppdb])
+    assert query("out.db", "SELECT word, usage FROM senses WHERE usage NOT NULL") == [
+        ("faggot", "offensive")
+    ]
+
+
 def test_the_guard_has_its_own_switch(build, ppdb):
     build(inputs=[ppdb], guard=False)
     assert listed("gay") == {"homosexual", "faggot"}

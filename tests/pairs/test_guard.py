@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from sensedb.labels import EXCLUSION, RELATED
 from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.select.guard import is_offensive, load_guard, read_list
+from sensedb_build.sources import read_sheets
 from support_graphs import graph_of
 
 
@@ -74,6 +77,11 @@ def test_a_word_that_no_list_has_is_not_paired_with_a_group():
     assert not allows("zorblat.n", "jew")
 
 
+def test_only_a_rude_headword_has_a_usage():
+    usages = [load_guard().usage(word, "n") for word in ("kikes", "dumb fuck", "gypsy moth", "cat")]
+    assert usages == [("offensive",), ("vulgar",), (), ()]
+
+
 def test_only_a_true_antonym_is_a_groups_opposite():
     assert allows("woman.n", "man", EXCLUSION)
     assert not allows("woman.n", "man")
@@ -99,3 +107,15 @@ def test_a_short_list_is_a_persons_and_passes(tmp_path, most, refused):
     lines = ["egg|testicle|n|1|related", "egg|ovum|n|5|related"]
     graph = graph_of(tmp_path, lines, CandidateSettings(max_trusted_pairs=most))
     assert is_offensive(graph).sum() == refused
+
+
+def test_the_editions_sheet_lists_no_slur_or_obscenity():
+    sheet = read_sheets(sorted(Path(__file__).parents[2].glob("build/recipes/senses/*.csv")))
+    listed = {
+        (word, text, pos)
+        for (word, pos), senses in sheet.senses.items()
+        for sense in senses
+        for text in (*sense.opposites, *(member.text for member in sense.members))
+    }
+    assert len(listed) > 10_000
+    assert sorted(pair for pair in listed if load_guard().never_offers(*pair[1:])) == []

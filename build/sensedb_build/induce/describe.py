@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from sensedb.labels import EQUIVALENCE
 from sensedb_build.induce.synsets import link_synsets
+from sensedb_build.select.guard import load_guard
 from sensedb_build.tables import UNKNOWN, Description, EntryKey, GivenMember, GivenSense, Sheet
 
 
 class Describer:
     """Describes a given sense by its row, and an induced one by a row that lists its word."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, *, guard: bool = True) -> None:
+        self._guard = guard
         self._given = sheet.senses
         self._listing: dict[EntryKey, list[tuple[str, GivenSense, GivenMember]]] = defaultdict(list)
         marks: dict[EntryKey, list[tuple[str, ...]]] = defaultdict(list)
@@ -37,6 +39,8 @@ class Describer:
                 )
                 for number, texts in enumerate(senses)
             ]
+            if self._guard and (usage := load_guard().usage(word, pos)):
+                rows = [row._replace(usage=usage) for row in rows]
         links = link_synsets(word, pos, senses, rows)
         return list(map(Description, rows, links))
 

@@ -59,7 +59,8 @@ class Guard:
     """The lists. They match a word in the plural too, after an article, and however hyphenated."""
 
     def __init__(self) -> None:
-        self._never = set(_partners("never", "slurs"))
+        self._slurs = set(_partners("slurs"))
+        self._never = self._slurs.union(_partners("never"))
         self._closed = _partners("slurs", "groups", "sexual")
         self._doubtful = _partners("doubtful")
         self._apart: Partners = defaultdict(set)
@@ -75,9 +76,9 @@ class Guard:
         self._singular = {form: word for form, word in plurals.items() if form not in words}
         # `retard.n` says nothing of a phrase, in which the word may be a verb.
         untagged = {word for word, pos in self._never if pos == "x"}
-        stems = re.compile("|".join(fnmatch.translate(word) for word in untagged if "*" in word))
+        self._stems = re.compile("|".join(fnmatch.translate(w) for w in untagged if "*" in w))
         self._taints = cache(
-            lambda word: self._singular.get(word, word) in untagged or bool(stems.match(word))
+            lambda word: self._singular.get(word, word) in untagged or bool(self._stems.match(word))
         )
 
     def _as_listed(self, text: str) -> str:
@@ -94,6 +95,14 @@ class Guard:
     def never_offers(self, text: str, pos: str) -> bool:
         listed = self._as_listed(text)
         return (listed, pos) in self._never or self._is_tainted(listed)
+
+    def usage(self, word: str, pos: str) -> tuple[str, ...]:
+        """The usage of a headword that is itself a slur or an obscenity: not `gypsy moth`."""
+        listed = self._as_listed(word)
+        if (listed, pos) in self._slurs:
+            return ("offensive",)
+        is_obscene = (listed, pos) in self._never or any(map(self._stems.match, listed.split()))
+        return ("vulgar",) if is_obscene else ()
 
     def allows(self, word: str, pos: str, text: str, relation: int) -> bool:
         """Whether the entry `word` may list `text`."""
