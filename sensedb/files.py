@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import signal
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,14 +22,15 @@ def drafting(path: Path) -> Iterator[Path]:
         _check_replaceable(path)
         target = Path(os.path.realpath(path))
         draft = target.with_name(f".{os.urandom(8).hex()}.partial")
-        draft.touch(exist_ok=False)
-        try:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield draft
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with _unwinding_on_signals():
+            try:
+                draft.touch(exist_ok=False)
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield draft
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
 
@@ -36,6 +40,26 @@ def replacing(path: Path) -> Iterator[TextIO]:
     """`drafting`, as a UTF-8 stream."""
     with drafting(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
         yield stream
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Turn SIGTERM and SIGHUP into `SystemExit`: by default they skip every `finally`."""
+    may_handle = threading.current_thread() is threading.main_thread()
+    taken = [
+        number
+        for number in signal.Signals
+        if number.name in ("SIGTERM", "SIGHUP")  # Windows has no SIGHUP.
+        and may_handle
+        and signal.getsignal(number) is signal.SIG_DFL  # A program's choice stands, as nohup's.
+    ]
+    for number in taken:
+        signal.signal(number, lambda received, frame: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _check_replaceable(path: Path) -> None:

@@ -1,1 +1,1 @@
-"""Senses in other formats. Each writer streams them, in memory that does not grow with the file."""
+"""Senses in other formats. The writers stream them, and never hold a whole database."""

@@ -15,7 +15,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TextIO
 
-from sensedb import Database, DatabaseError, Info, Sense
+from sensedb import Database, DatabaseError, Info, Member, Sense
+from sensedb.export.notice import notice
 
 LEXICON_ID = "sensedb"
 
@@ -24,8 +25,13 @@ _PROLOGUE = """\
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">
 """
+_SPOOL_TABLES = """
+    CREATE TABLE synsets (xml);
+    CREATE TABLE words (text, pos, place, xml);
+    CREATE TABLE definitions (text PRIMARY KEY) WITHOUT ROWID;"""
 _NOT_IN_ID = re.compile(r"[^a-z0-9 ]")
 _NOT_IN_XML = re.compile("[\0-\x1f\ufffe\uffff]")
+_NOT_PLAIN = re.compile("[\0-\x1f\ufffe\uffff&<>\"']")
 
 
 def write_lmf(db: Database, senses: Iterable[Sense], stream: TextIO) -> None:
@@ -44,40 +50,64 @@ def write_lmf(db: Database, senses: Iterable[Sense], stream: TextIO) -> None:
 
 def _fill(spool: sqlite3.Connection, senses: Iterable[Sense]) -> str:
     """Store the synsets and their words, and return a digest of both."""
-    spool.execute("CREATE TABLE synsets (xml)")
-    spool.execute("CREATE TABLE words (text, pos, place, membership, synset)")
+    spool.executescript(_SPOOL_TABLES)
     digest = sha256()
     for sense in senses:
         synset = f"{_entry_id(sense.word, sense.pos)}-{sense.id.rpartition(f'.{sense.pos}.')[2]}"
-        words = [(sense.word, 1.0), *[member[:2] for member in sense.members]]
-        members = " ".join([f"{synset}-{place}" for place in range(len(words))])
-        xml = (
-            f'<Synset id="{synset}" ili="" partOfSpeech="{sense.pos}" members="{members}" '
-            f'dc:identifier="{_text(sense.id)}" dc:subject="{_text(sense.word)}" '
-            f'dc:description="{_text(sense.label)}"/>\n'
-        )
-        rows = [(text, sense.pos, n, share, synset) for n, (text, share) in enumerate(words)]
+        words = Member(sense.word, 1.0, 0, None, sense.usage), *sense.members
+        rows = [
+            (
+                text,
+                sense.pos,
+                place,
+                f' <Sense id="{synset}-{place}" synset="{synset}" confidenceScore="{membership}"'
+                f"{_listed('dc:type', usage) if usage else ''}/>\n",
+            )
+            for place, (text, membership, _, _, usage) in enumerate(words)
+        ]
+        xml = _synset(sense, synset, _distinct_definition(spool, sense))
         spool.execute("INSERT INTO synsets VALUES (?)", (xml,))
-        spool.executemany("INSERT INTO words VALUES (?, ?, ?, ?, ?)", rows)
-        digest.update(f"{synset}{words}".encode())
+        spool.executemany("INSERT INTO words VALUES (?, ?, ?, ?)", rows)
+        digest.update("".join([xml, *[text + tag for text, _, _, tag in rows]]).encode())
     return digest.hexdigest()[:8]
+
+
+def _distinct_definition(spool: sqlite3.Connection, sense: Sense) -> str | None:
+    """Synonyms share definitions. `wn validate` fails a repeat, so it gains the sense's id."""
+    add = "INSERT OR IGNORE INTO definitions VALUES (?)"
+    if sense.definition and not spool.execute(add, (sense.definition,)).rowcount:
+        return f"{sense.definition} ({sense.id})"
+    return sense.definition
+
+
+def _synset(sense: Sense, id: str, definition: str | None) -> str:
+    members = " ".join([f"{id}-{place}" for place in range(len(sense.members) + 1)])
+    content = f"<Definition>{_text(definition)}</Definition>" if definition else ""
+    content += f"<Example>{_text(sense.example)}</Example>" if sense.example else ""
+    return (
+        f'<Synset id="{id}" ili="" partOfSpeech="{sense.pos}" members="{members}" '
+        f'dc:identifier="{_text(sense.id)}" dc:subject="{_text(sense.word)}" '
+        f'dc:description="{_text(sense.label)}" dc:source="{sense.origin}"'
+        f"{_listed('dc:type', sense.usage)}{_listed('dc:relation', sense.synsets)}"
+        + (f">{content}</Synset>\n" if content else "/>\n")
+    )
 
 
 def _lexicon_tag(info: Info, version: str) -> str:
     """The version is a digest because a reader takes two lexicons of one version for the same."""
-    sources = "; ".join(
-        ", ".join(filter(None, (source.name, source.credit, source.licence)))
-        for source in info.sources
-    )
+    lines = notice(info).splitlines()
+    # The comment is for a person, and the attribute for a program. No comment may hold `--`.
+    comment = "".join(f"{re.sub('-(?=-)', '- ', _spelled_out(line))}\n" for line in lines)
     return (
         f'<Lexicon id="{LEXICON_ID}" version="{version}" label="Paraphrases clustered by sense" '
-        f'language="en" email="" license="{_text(info.licence or "not stated")}" '
-        f'dc:source="{_text(sources)}">\n'
+        f'language="{_text(info.recipe.get("language", "en"))}" email="" '
+        f'license="{_text(info.licence or "not stated")}" '
+        f'dc:source="{"&#10;".join(map(_text, lines))}">\n<!--\n{comment}-->\n'
     )
 
 
 def _lexical_entries(db: Database, spool: sqlite3.Connection) -> Iterator[str]:
-    rows = spool.execute("SELECT * FROM words ORDER BY text, pos, place, rowid")
+    rows = spool.execute("SELECT text, pos, xml FROM words ORDER BY text, pos, place, rowid")
     inflections = "SELECT form FROM forms WHERE word = ? AND pos = ? AND form != word ORDER BY form"
     for (text, pos), uses in groupby(rows, itemgetter(0, 1)):
         lines = [
@@ -86,10 +116,7 @@ def _lexical_entries(db: Database, spool: sqlite3.Connection) -> Iterator[str]:
         ]
         forms = db.connection.query(inflections, (text, pos))
         lines += [f' <Form writtenForm="{_text(form)}"/>\n' for (form,) in forms]
-        lines += [
-            f' <Sense id="{synset}-{place}" synset="{synset}" confidenceScore="{membership}"/>\n'
-            for _, _, place, membership, synset in uses
-        ]
+        lines += [xml for _, _, xml in uses]
         yield "".join(lines) + "</LexicalEntry>\n"
 
 
@@ -99,6 +126,15 @@ def _entry_id(text: str, pos: str) -> str:
     return f"{LEXICON_ID}-{name}-{pos}"
 
 
+def _listed(attribute: str, values: tuple[str, ...]) -> str:
+    return f' {attribute}="{_text(" ".join(values))}"' if values else ""
+
+
 def _text(text: str) -> str:
-    """An attribute's value. XML cannot hold control characters, so they are spelled out."""
-    return escape(_NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], text))
+    """An attribute's value, or an element's content."""
+    return escape(_spelled_out(text)) if _NOT_PLAIN.search(text) else text
+
+
+def _spelled_out(text: str) -> str:
+    """XML cannot hold control characters."""
+    return _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -11,6 +11,7 @@ from sensedb.values import Sense
 CSV_COLUMNS = (
     *("word", "pos", "sense", "label", "weight"),
     *("member", "rank", "membership", "score", "relation"),
+    *("definition", "example", "usage", "origin", "synsets", "member_usage"),
 )
 
 # Apostrophes already before the sign get one more, so that the guard can be undone exactly.
@@ -31,9 +32,13 @@ def write_csv(senses: Iterable[Sense], stream: TextIO) -> None:
     writer.writerow(CSV_COLUMNS)
     for sense in senses:
         head = (*map(as_text, (sense.word, sense.pos, sense.id, sense.label)), sense.weight)
+        described = (
+            *(as_text(text or "") for text in (sense.definition, sense.example)),
+            *(" ".join(sense.usage), sense.origin, " ".join(sense.synsets)),
+        )
         writer.writerows(
-            (*head, as_text(text), rank, membership, score, relation)
-            for rank, (text, membership, score, relation, _) in enumerate(sense.members, 1)
+            (*head, as_text(text), rank, membership, score, relation, *described, " ".join(usage))
+            for rank, (text, membership, score, relation, usage) in enumerate(sense.members, 1)
         )
 
 

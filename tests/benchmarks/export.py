@@ -15,6 +15,8 @@ COMMANDS = {
     "all.csv": "export",
     "all.clusters": "export",
     "all.xml": "export",
+    "all.solr": "export",
+    "all.dat": "export",
     "bug.xml": "export bug",
     "bug.html": "page bug",
 }

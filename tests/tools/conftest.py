@@ -1,7 +1,11 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+from support import write_database
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
@@ -42,3 +46,25 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture
+def described(tmp_path):
+    """Write a database, and then set columns of its senses and the usage of members.
+
+    `described(entries, {"bug.n.01": {"usage": "informal"}}, {"pest": "vulgar"})`
+    """
+
+    def described(entries, senses=None, usages=None, **options):
+        path = write_database(tmp_path / "described.db", entries, **options)
+        with closing(sqlite3.connect(path)) as db, db:
+            for id, columns in (senses or {}).items():
+                for column, value in columns.items():
+                    db.execute(f"UPDATE default_senses SET {column} = ? WHERE id = ?", (value, id))
+            for text, usage in (usages or {}).items():
+                new = "INSERT INTO kinds VALUES (NULL, 'equivalence', 'sheet', ?, 0, 0)"
+                kind = db.execute(new, (usage,)).lastrowid
+                db.execute("UPDATE default_members SET kind = ? WHERE text = ?", (kind, text))
+        return path
+
+    return described

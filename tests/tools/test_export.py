@@ -4,8 +4,12 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import wn
@@ -16,9 +20,13 @@ from wn.validate import validate
 
 import sensedb
 from sensedb import Member, Sense
+from sensedb.files import replacing
 from sensedb.text import normalize
 from sensedb_build.sources import read_word_lists
-from support import run_cli, write_database
+from sensedb_build.store import Metadata, SourceFile
+from support import SMALL, run_cli, write_database
+
+ROOT = Path(__file__).parents[2]
 
 # Letters, and every character that one of the formats treats specially.
 texts = st.text("abé中😀 .-=+@'\"<>&,\\%", min_size=1, max_size=5).map(normalize)
@@ -62,7 +70,7 @@ def check_csv(path, senses):
     with path.open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
-    assert [[re.sub(r"^'(?='*[-+=@])", "", cell) for cell in row] for row in rows] == [
+    assert [[re.sub(r"^'(?='*[-+=@])", "", cell) for cell in row[:10]] for row in rows] == [
         [str(value) for value in (s.word, s.pos, s.id, s.label, s.weight, m.text, rank, *m[1:4])]
         for s in senses
         for rank, m in enumerate(s.members, 1)
@@ -147,8 +155,116 @@ def test_lmf_holds_another_clustering(small_path, small_db, tmp_path):
     check_lmf(path, small_db.senses("bug", level=1))
 
 
-def test_a_format_without_room_for_the_licence_names_it(small_path, tmp_path):
-    assert "CC BY-SA 4.0" in run_cli("export", "--db", small_path, "-o", tmp_path / "a.csv").err
+DESCRIPTION = {
+    "definition": '=a "small" <animal>',
+    "example": "A bug & a leaf.",
+    "usage": "informal us",
+    "origin": "given",
+    "synsets": "02236355-n 02159955-n",
+}
+
+
+@pytest.fixture
+def defined(described):
+    senses = {"bug.n.01": DESCRIPTION, "insect.n.01": {"definition": DESCRIPTION["definition"]}}
+    return described(SMALL, senses, {"insect": "technical"})
+
+
+def test_csv_describes_a_sense_after_the_columns_of_the_first_release(defined, tmp_path):
+    with export(defined, tmp_path / "out.csv", "bug").open(encoding="utf-8") as file:
+        first, *_, last = csv.DictReader(file)
+    assert ",".join(first).startswith("word,pos,sense,label,weight,member,rank,membership,score,")
+    assert dict(list(first.items())[9:]) == {
+        "relation": "equivalence",
+        **DESCRIPTION | {"definition": "'" + DESCRIPTION["definition"]},
+        "member_usage": "technical",
+    }
+    assert list(last.values())[10:14] == ["", "", "", "induced"]
+
+
+def test_jsonl_describes_a_sense(defined):
+    first = json.loads(run_cli("export", "bug", "--db", defined).out.splitlines()[0])
+    lists = {key: DESCRIPTION[key].split() for key in ("usage", "synsets")}
+    assert {key: first[key] for key in DESCRIPTION} == DESCRIPTION | lists
+    assert first["members"][0]["usage"] == ["technical"]
+
+
+def test_lmf_describes_a_sense_and_stays_valid(defined, tmp_path, monkeypatch):
+    path = export(defined, tmp_path / "out.xml")
+    check_lmf(path, all_senses(defined))
+    monkeypatch.setattr(wn.config, "data_directory", tmp_path)
+    wn.add(path, progress_handler=None)
+    bug, insect = (wn.Wordnet("sensedb").synsets(word, pos="n")[0] for word in ("bug", "insect"))
+    meta = [bug.metadata()[key] for key in ("type", "source", "relation")]
+    assert [bug.definition(), *bug.examples(), *meta] == list(DESCRIPTION.values())
+    assert bug.senses()[1].metadata()["type"] == "technical"
+    assert insect.definition() == f"{DESCRIPTION['definition']} (insect.n.01)"
+
+
+def members(database, *arguments):
+    lines = run_cli("export", *arguments, "--db", database).out.splitlines()
+    return [[member["text"] for member in json.loads(line)["members"]] for line in lines]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--relations", "forward,reverse"],
+        ["--relations", "exclusion"],
+        ["--style", "simple"],
+        ["--style", "formal", "--min-score", "4", "--relations", "equivalence"],
+    ],
+)
+def test_a_filter_keeps_the_members_that_it_keeps_in_paraphrases(small_path, options):
+    listed = run_cli("paraphrases", "bug", "-p", "n", "--json", "--db", small_path, *options).out
+    expected = {json.loads(line)["text"] for line in listed.splitlines()} - {"flaw", "gnat"}
+    assert expected
+    assert set().union(*members(small_path, "bug", "-p", "n", *options)) == expected
+
+
+def test_a_limit_counts_in_each_sense_after_the_other_filters(small_path):
+    assert members(small_path, "bug", "-p", "v", "--limit", "1") == [["annoy"], ["wiretap"]]
+    assert members(small_path, "bug", "-p", "v", "-n", "1", "--style", "simple")[1] == ["tap"]
+
+
+def test_words_come_from_standard_input(small_path):
+    piped = run_cli("export", "-", "--db", small_path, stdin="\ufeffCoach\r\n\r\ntake off\r\n")
+    assert piped == run_cli("export", "coach", "take off", "--db", small_path)
+    assert run_cli("export", "-", "--db", small_path, stdin="").code == 1
+
+
+def wordnet_notice():
+    recipe = tomllib.loads((ROOT / "build/recipes/english.toml").read_text("utf-8"))
+    return next(s["credit"] for s in recipe["sources"] if s["name"] == "WordNet 3.0")
+
+
+def test_the_recipe_holds_the_whole_of_wordnets_notice():
+    assert wordnet_notice() in (ROOT / "NOTICE").read_text("utf-8")
+    assert re.fullmatch("This software and .* to preserve same.", wordnet_notice(), re.DOTALL)
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "clusters", "dat", "solr", "xml"])
+def test_every_export_carries_each_credit_once_and_in_full(tmp_path, suffix):
+    sources = [SourceFile(f"{n}.csv", None, "CC0", "A sheet --> of ours") for n in range(9)]
+    sources.append(SourceFile("WordNet 3.0", None, "WordNet", wordnet_notice()))
+    metadata = Metadata(sources=sources, licence="CC BY-SA 4.0")
+    database = write_database(tmp_path / "my.db", {"zib.n": ["zob"]}, metadata=metadata)
+    path = export(database, tmp_path / f"out.{suffix}")
+    if suffix == "xml":
+        text = lmf.load(path, None)["lexicons"][0]["meta"]["source"]
+        assert wordnet_notice() in path.read_text("utf-8")
+    elif suffix == "solr":
+        text = re.sub("(?m)^# ?", "", path.read_text("utf-8"))
+    else:
+        text = Path(f"{path}.NOTICE.txt").read_text("utf-8")
+    for part in "CC BY-SA 4.0", "A sheet --> of ours", wordnet_notice():
+        assert text.count(part) == 1
+
+
+def test_a_database_without_credits_needs_no_notice(tmp_path):
+    database = write_database(tmp_path / "my.db", SMALL, metadata=Metadata())
+    path = export(database, tmp_path / "out.csv")
+    assert set(tmp_path.iterdir()) == {database, path}
 
 
 @pytest.mark.parametrize(
@@ -157,6 +273,12 @@ def test_a_format_without_room_for_the_licence_names_it(small_path, tmp_path):
         (["zzz", "-f", "csv"], "no sense to export"),
         (["-f", "csv", "--pos", "nouns"], "unknown part of speech"),
         (["-f", "csv", "--method", "magic"], "magic"),
+        (["-f", "csv", "--style", "posh"], "unknown style"),
+        (["-f", "csv", "--relations", "same"], "unknown relation"),
+        (["-f", "csv", "--limit", "0"], "limit must be"),
+        (["-f", "lmf", "--relations", "exclusion"], "exclusions off as synonyms"),
+        (["-f", "solr", "--k", "2"], "default senses"),
+        (["-f", "solr", "--min-score", "9"], "no synonym to export"),
         ([], "give --format"),
     ],
 )
@@ -181,6 +303,42 @@ def test_an_export_that_stops_leaves_the_old_file(small_path, tmp_path, monkeypa
     old.write_text("old")
     assert run_cli("export", "--db", small_path, "-o", old).code != 0
     assert (old.read_text(), list(tmp_path.iterdir())) == ("old", [old])
+
+
+# The export sends itself the signal halfway, so the test does not depend on timing.
+SIGNALLED = """
+import os, sys
+from sensedb.cli import main
+from sensedb.export import text
+
+text.cluster_line = lambda *entry: os.kill(os.getpid(), int(sys.argv[1])) or "new\\n"
+main(sys.argv[2:])
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="no such signals")
+@pytest.mark.parametrize(("name", "ignored"), [("TERM", False), ("HUP", False), ("HUP", True)])
+def test_a_signal_leaves_no_partial_file(small_path, tmp_path, name, ignored):
+    number, old = signal.Signals[f"SIG{name}"], tmp_path / "old.clusters"
+    old.write_text("old")
+    code = f"import signal; signal.signal({number:d}, signal.SIG_{'IGN' if ignored else 'DFL'})"
+    arguments = [f"{number:d}", "export", "--db", small_path, "-o", old]
+    status = subprocess.run([sys.executable, "-c", code + SIGNALLED, *arguments]).returncode
+    assert (status, old.read_text()[:3]) == ((0, "new") if ignored else (128 + number, "old"))
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_writing_works_in_any_thread_and_restores_the_signals(tmp_path):
+    def write(name):
+        with replacing(tmp_path / name) as stream:
+            stream.write(name)
+
+    before = signal.getsignal(signal.SIGTERM)
+    write("main")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(write, "other").result()
+    assert signal.getsignal(signal.SIGTERM) == before
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"main", "other"}
 
 
 @pytest.mark.parametrize("command", [["export", "--format", "csv"], ["page", "bug"]])
