@@ -80,9 +80,10 @@ def _expansions(
 
 
 def _is_offensive(db: Database, member: Member, pos: str) -> bool:
-    """Whether it is a listed slur, or marked vulgar or offensive here or in its commonest sense."""
+    """Whether it has a listed slur, or is marked offensive here or in its own commonest sense."""
     own = " ".join(usage for (usage,) in db.connection.query(_FIRST_USAGE, (member.text, pos)))
-    return member.text in _SLURS or not OFFENSIVE_USAGES.isdisjoint((*member.usage, *own.split()))
+    has_slur = not _SLURS.isdisjoint(member.text.replace("-", " ").split())
+    return has_slur or not OFFENSIVE_USAGES.isdisjoint((*member.usage, *own.split()))
 
 
 def _inflected(db: Database, lemmas: list[str], term: str, entry: EntryRow) -> list[str]:
