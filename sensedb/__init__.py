@@ -12,12 +12,13 @@ from sensedb.database import Database
 from sensedb.default import default_path, on_default
 from sensedb.errors import DatabaseError, Error, InputError, NotFoundError, UsageError
 from sensedb.metadata import Info
-from sensedb.values import Entry, Member, Paraphrase, Sense, Substitute, Tree
+from sensedb.values import Edit, Entry, Member, Paraphrase, Rewrite, Sense, Substitute, Tree
 from sensedb.version import __version__
 
 __all__ = [
     "Database",
     "DatabaseError",
+    "Edit",
     "Entry",
     "Error",
     "Info",
@@ -25,11 +26,14 @@ __all__ = [
     "Member",
     "NotFoundError",
     "Paraphrase",
+    "Rewrite",
     "Sense",
     "Substitute",
     "Tree",
     "UsageError",
     "__version__",
+    "augment",
+    "augment_many",
     "default_path",
     "disambiguate",
     "entries",
@@ -58,5 +62,7 @@ synonyms = on_default(Database.synonyms)
 disambiguate = on_default(Database.disambiguate)
 substitutes = on_default(Database.substitutes)
 substitutes_many = on_default(Database.substitutes_many)
+augment = on_default(Database.augment)
+augment_many = on_default(Database.augment_many)
 entries = on_default(Database.entries)
 info = on_default(Database.info)

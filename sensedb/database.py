@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
     from sensedb.metadata import Info
-    from sensedb.values import Sense, Substitute, Tree
+    from sensedb.values import Rewrite, Sense, Substitute, Tree
 
 CACHED_LOOKUPS = 2048
 
@@ -164,7 +164,7 @@ class Database:
 
         `offset`, a character index, says which occurrence is meant.
         """
-        from sensedb.substitution import disambiguate  # Loads numpy.
+        from sensedb.substitution.ranking import disambiguate  # Loads numpy.
 
         return disambiguate(
             self.connection, word, pos, context=context, offset=offset, ranker=ranker
@@ -183,27 +183,54 @@ class Database:
         ranker: str = "static",
     ) -> list[Substitute]:
         """Words that can replace `word` in the sentence `context`, best first, inflected to fit."""
-        from sensedb.substitution import substitutes
+        from sensedb.substitution.ranking import Substituter
 
-        return substitutes(
-            self.connection,
-            word,
-            pos,
-            context=context,
-            offset=offset,
-            relations=relations,
-            style=style,
-            limit=limit,
-            ranker=ranker,
+        one = Substituter(
+            self.connection, relations=relations, style=style, limit=limit, ranker=ranker
         )
+        query = {"word": word, "pos": pos, "context": context, "offset": offset}
+        return one.answer([one.locate(query)])[0]
 
     def substitutes_many(
         self, /, queries: Iterable[Mapping[str, Any]], **options: Any
     ) -> Iterator[list[Substitute]]:
         """`substitutes` for each mapping of `word`, `pos`, `context` and `offset`, in order."""
-        from sensedb.substitution import substitutes_many
+        from sensedb.substitution.ranking import substitutes_many
 
         return substitutes_many(self.connection, queries, **options)
+
+    def augment(
+        self,
+        text: str,
+        n: int = 1,
+        *,
+        rate: float = 0.15,
+        min_confidence: float | None = None,
+        protect: str | Iterable[str] = (),
+        style: str | None = None,
+        seed: int | None = None,
+        ranker: str = "static",
+    ) -> list[Rewrite]:
+        """Up to `n` distinct rewrites of `text`: fewer, or none, where no safe change exists.
+
+        `rate` is the share of the words that it aims to change, and `protect` lists words to leave
+        alone. `min_confidence=None` is a safe default. Text outside the edits is unchanged.
+        """
+        from sensedb.substitution.augmentation import Augmenter, check_text
+
+        augmenter = Augmenter(
+            self.connection, n, rate=rate, min_confidence=min_confidence, protect=protect,
+            style=style, seed=seed, ranker=ranker,
+        )  # fmt: skip
+        return augmenter.rewrite([check_text(text)])[0]
+
+    def augment_many(
+        self, texts: Iterable[str], n: int = 1, **options: Any
+    ) -> Iterator[list[Rewrite]]:
+        """`augment` for each text, in order. A corpus is read as its rewrites are taken."""
+        from sensedb.substitution.augmentation import augment_many
+
+        return augment_many(self.connection, texts, n, **options)
 
     def entries(self, pos: str | None = None) -> Iterator[Entry]:
         """Every entry that has a sense, in order of its word."""

@@ -99,12 +99,34 @@ class Paraphrase(NamedTuple):
 
 
 class Substitute(NamedTuple):
-    """A replacement for a word: `text` is `lemma`, inflected to fit."""
+    """A replacement for a word: `text` is `lemma`, inflected to fit.
+
+    `score` is its share among the word's candidates, and `confidence` the probability that a
+    reader accepts it in the sentence.
+    """
 
     text: str
     lemma: str
     score: float
     sense_id: str
+    confidence: float
+
+
+class Edit(NamedTuple):
+    """The characters of a text from `start` up to `end`, which are `old`, become `new`."""
+
+    start: int
+    end: int
+    old: str
+    new: str
+    confidence: float
+
+
+class Rewrite(NamedTuple):
+    """A text after its edits, whose offsets are into the original."""
+
+    text: str
+    edits: tuple[Edit, ...]
 
 
 class Entry(NamedTuple):

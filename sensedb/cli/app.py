@@ -41,6 +41,7 @@ class Commands(LazyGroup):
         "paraphrases": "sensedb.cli.query:paraphrases",
         "synonyms": "sensedb.cli.synonyms:synonyms",
         "substitute": "sensedb.cli.substitute:substitute",
+        "augment": "sensedb.cli.augment:augment",
         "info": "sensedb.cli.info:info",
         "path": "sensedb.cli.info:path",
         "export": "sensedb.cli.export:export",

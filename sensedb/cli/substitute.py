@@ -1,19 +1,14 @@
 """`sensedb substitute`: for one word, or for a stream of JSON lines."""
 
-import json as json_module
-import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Annotated, Any
 
 import typer
 
-from sensedb import Database, InputError, Substitute, UsageError
+from sensedb import Database, Substitute, UsageError
+from sensedb.cli.batch import SkipBadLines, line_groups, parse_json, parsed_groups
 from sensedb.cli.options import Context, Db, Json, Offset, Pos, Relations, Style, open_database
 from sensedb.cli.output import print_json, print_table, report_unknown, warn
-
-MAX_LINE_BYTES = 1 << 20
 
 Ranker = Annotated[
     str,
@@ -42,9 +37,7 @@ def substitute(
         Path | None,
         typer.Option(metavar="FILE", help="Answer each JSON line of this file; - is the input."),
     ] = None,
-    skip_bad_lines: Annotated[
-        bool, typer.Option("--skip-bad-lines", help="In a batch, report a bad line and go on.")
-    ] = False,
+    skip_bad_lines: SkipBadLines = False,
     db: Db = None,
     json: Json = False,
 ) -> None:
@@ -64,11 +57,13 @@ def substitute(
         "relations": relations or None, "style": style, "limit": limit, "ranker": ranker,
     }  # fmt: skip
     with open_database(db) as database:
-        found = database.substitutes(word or "", **options)  # In a batch, this checks the options.
         if batch:
             _answer_batch(database, batch, options, skip_bad_lines)
-        elif not found:
-            report_unknown(database, word or "", pos)
+        elif not (found := database.substitutes(word or "", **options)):
+            if context and database.senses(word or "", pos):
+                warn(f"Nothing fits in place of {word!r} in this context, with these options.")
+            else:
+                report_unknown(database, word or "", pos)
             raise typer.Exit(1)
         elif json:
             for one in found:
@@ -78,40 +73,17 @@ def substitute(
 
 
 def _answer_batch(database: Database, path: Path, options: dict[str, Any], skip: bool) -> None:
-    from sensedb.substitution.ranking import answer  # Loads numpy.
+    from sensedb.substitution.ranking import Substituter  # Loads numpy.
 
-    is_input = path == Path("-")
-    name, skipped = "standard input" if is_input else path, 0
-    with nullcontext(sys.stdin.buffer) if is_input else path.open("rb") as file:
-        for number, line in _lines(file, name):
-            try:
-                query = _parse(line)
-                found = answer(database.connection, query, options)
-            except UsageError as error:
-                message = f"{name}, line {number}: {error}"
-                if not skip:
-                    raise InputError(f"{message} (--skip-bad-lines skips such lines)") from None
-                warn(message)
-                skipped += 1
-            else:
-                print_json(query | {"substitutes": found})
-                sys.stdout.flush()  # A program may be waiting for this answer to send the next.
-    if skipped:
-        warn(f"Bad lines skipped: {skipped:,}")
+    substituter = Substituter(database.connection, **options)
 
+    def parse(line: bytes) -> tuple[Any, Any] | None:
+        if not line.strip():
+            return None
+        query = parse_json(line, '{"word": "bug"}')
+        return query, substituter.locate(query)
 
-def _lines(file: BinaryIO, name: object) -> Iterator[tuple[int, bytes]]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
-        if len(line) > MAX_LINE_BYTES:
-            raise InputError(f"{name}, line {number}: over the limit of {MAX_LINE_BYTES:,} bytes")
-        if line.removeprefix(b"\xef\xbb\xbf").strip():
-            yield number, line
-
-
-def _parse(line: bytes) -> Any:
-    try:
-        return json_module.loads(line.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise UsageError("expected UTF-8 text") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f'expected one JSON object, such as {{"word": "bug"}} ({error})') from None
+    for group in parsed_groups(path, line_groups(path), parse, skip):
+        answers = substituter.answer([target for _, target in group])
+        for (query, _), found in zip(group, answers, strict=True):
+            print_json(query | {"substitutes": found})

@@ -1,10 +1,7 @@
 """Lexical substitution: the sense of a word in a sentence, and the words that can replace it.
 
-`slots` finds the word, `readings` settles its entry and inflection, `static` or `neural` scores
-the entry's `candidates`, and `fitting` inflects the best. `ranking` runs these steps.
+`slots` finds the word and `reader` runs the `context` model over its sentence, which settles its
+`readings`. `features` compares the sentence with the entry's `senses` and `candidates`, with more
+evidence from `neural` if that is asked for; `scoring` runs the models, and `fitting` inflects the
+best. `ranking` and `augmentation` are the two ways in.
 """
-
-from sensedb.substitution.ranking import disambiguate, substitutes, substitutes_many
-from sensedb.substitution.reader import meanings
-
-__all__ = ["disambiguate", "meanings", "substitutes", "substitutes_many"]

@@ -2,21 +2,25 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file
+from huggingface_hub import cached_assets_path
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from sensedb.errors import InputError
+from sensedb.errors import InputError, UsageError
+from sensedb.files import drafting
 from sensedb.network import Floats
 from sensedb.runtime import fetch, open_session
-from sensedb.substitution.onnx_graph import FAMILIES, masked_model_graph
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _FOLDER = f"a folder that holds {', '.join(_FILES)}"
 _CACHED_WORDS = 65_536
+_UNSEEN = -1e4  # An attention logit that leaves a token no weight.
 
 
 class MaskedModel:
@@ -25,18 +29,18 @@ class MaskedModel:
     def __init__(self, name_or_folder: str) -> None:
         config_file, tokenizer_file, weights_file = model_files(name_or_folder)
         try:
-            config = json.loads(config_file.read_bytes())
-            if config["model_type"] not in FAMILIES:
-                raise ValueError(f"its type is {config['model_type']}")
-            self._session = open_session(masked_model_graph(config, load_file(weights_file)))
+            self._session = open_session(_graph(config_file, weights_file))
             self._tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
-            self._first, self._last = self._tokenizer.encode("", padding=None).ids
+            self.first, self.last = self._tokenizer.encode("", padding=None).ids
+            self.width = self.run([self.first], [0], np.ones((1, 1), bool), [0], [0])[0].shape[1]
             masks = (self._tokenizer.token_to_id(token) for token in ("<mask>", "[MASK]"))
             (self.mask,) = (mask for mask in masks if mask is not None)
+        except ModuleNotFoundError:
+            raise
         except Exception as error:  # None of these libraries has a base class for its errors.
             raise InputError(
-                f"{name_or_folder}: expected a masked language model of the type "
-                f"{' or '.join(FAMILIES)} ({type(error).__name__}: {error})"
+                f"{name_or_folder}: expected a BERT, DistilBERT or RoBERTa masked language model "
+                f"({type(error).__name__}: {error})"
             ) from error
         self.word_tokens = lru_cache(_CACHED_WORDS)(lambda word: self.tokens(f" {word}"))
 
@@ -51,12 +55,47 @@ class MaskedModel:
         )
         return list(encoding.ids)
 
-    def predict(self, before: Sequence[int], after: Sequence[int]) -> Floats:
-        """The log probability of each token, in the place of the first of `after`."""
-        ids = np.array([[self._first, *before, *after, self._last]], np.int64)
-        position = np.array(len(before) + 1, np.int64)
-        chances: Floats = self._session.run(None, {"ids": ids, "position": position})[0][0]
-        return chances
+    def run(
+        self,
+        ids: Sequence[int],
+        positions: Sequence[int],
+        sees: NDArray[np.bool_],
+        rows: Sequence[int],
+        words: Sequence[int],
+    ) -> tuple[Floats, Floats]:
+        """The last states of the tokens at `rows`, and the logits of `words` in their places.
+
+        Token i attends to token j only if `sees[i, j]`.
+        """
+        lists = {"ids": [ids], "positions": positions, "rows": rows, "words": words}
+        inputs = {name: np.array(values, np.int64) for name, values in lists.items()}
+        attention = np.where(sees, 0, _UNSEEN).astype(np.float32)[None, None]
+        states, logits = self._session.run(None, inputs | {"attention": attention})
+        return states[0], logits[0]
+
+
+def _graph(config_file: Path, weights_file: Path) -> Path | bytes:
+    """The model as an ONNX graph. Making one takes seconds, so it is kept in the hub's cache."""
+    weights, recipe = weights_file.stat(), Path(__file__).with_name("onnx_graph.py")
+    identity = f"{weights_file.resolve()} {weights.st_size} {weights.st_mtime_ns}".encode()
+    name = sha256(identity + config_file.read_bytes() + recipe.read_bytes()).hexdigest()
+    path = None
+    with suppress(OSError):  # A cache that cannot be written costs only time.
+        path = cached_assets_path("sensedb") / f"{name}.onnx"
+    if path and path.exists():
+        return path
+    from safetensors.numpy import load_file
+
+    from sensedb.substitution.onnx_graph import FAMILIES, masked_model_graph
+
+    config = json.loads(config_file.read_bytes())
+    if config["model_type"] not in FAMILIES:
+        raise ValueError(f"its type is {config['model_type']}")
+    graph = masked_model_graph(config, load_file(weights_file))
+    if path:
+        with suppress(UsageError), drafting(path) as draft:
+            draft.write_bytes(graph)
+    return graph
 
 
 def model_files(name_or_folder: str) -> list[Path]:

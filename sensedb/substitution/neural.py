@@ -1,44 +1,39 @@
-"""The neural ranker: the static ranker's opinion, revised by a masked language model's.
+"""The neural ranker's evidence, from one pass of a masked language model over the sentence.
 
-The model looks at the slot three times: masked, for what fits there; and with the word in place,
-and as `word (or <mask>)`, for what also means the same.
+The sentence is read with the word in place. Masks are added to it as *probes*, which attend to
+the sentence while it does not attend to them. So each costs a few tokens, and not another pass.
 """
 
 import os
-import re
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
 from threading import Lock
 
 import numpy as np
 
-from sensedb.network import Floats, Network
+from sensedb.network import Floats
+from sensedb.substitution.features import Evidence
 from sensedb.substitution.masked_model import MaskedModel
 from sensedb.substitution.reader import Occurrence, Reader
-from sensedb.substitution.readings import Reading
-from sensedb.substitution.slots import Slot
-from sensedb.substitution.static import FEATURES, softmax
-from sensedb.substitution.vectors import MODELS
+from sensedb.substitution.tokens import detokenize
+from sensedb.vectors import unit
 
 DEFAULT_MODEL = "distilbert/distilroberta-base"
-NEURAL_FILE = MODELS / "neural.npz"
+EXAMPLE_FEATURES = 3  # of each sense: two cosines, and whether it has an example
 
-_REACH = 24  # tokens on each side
-_FLOOR = -12  # Below this log probability, a word is simply unlikely.
-_IMPOSSIBLE = -50
-_STATIC_COLUMNS = [
-    FEATURES.index(name)
-    for name in ("frequency", "form frequency", "phrase", "topics", "slots", "sense fit")
-]
-_SPLIT_OFF = re.compile(r" (?=[,.;:?!)]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=\() ")
-_ARTICLE = re.compile(r"\ban?$", re.IGNORECASE)
-_ARTICLE_SHARES = {"a": 0.8, "an": 0.2}
+# The text before and after the mask of each probe that follows the word: `bug or <mask>`.
+_PATTERNS = ((" or", ""), (" (", ")"))
+_REACH = 16  # tokens on each side
+_LONGEST_WORD = 6  # tokens
+_MOST_EXAMPLES = 10  # Of an entry with more senses, only the commonest have their examples read.
+_LOG_SHARES = -12, 6  # Beyond these, a word is simply unlikely, or likely.
+_CACHED_ENTRIES = 4096
 _loading = Lock()
 
 
-def neural_ranker(name_or_folder: str) -> Callable[[Reader, Occurrence, Reading], Floats]:
+def neural_evidence(name_or_folder: str) -> Evidence:
     with _loading:  # Many threads loading at once would run out of memory.
-        return partial(_logits, _load_model(name_or_folder or DEFAULT_MODEL, os.getpid()))
+        return partial(_evidence, _load_model(name_or_folder or DEFAULT_MODEL, os.getpid()))
 
 
 @cache
@@ -47,61 +42,82 @@ def _load_model(name_or_folder: str, process: int) -> MaskedModel:
     return MaskedModel(name_or_folder)
 
 
-@cache
-def neural_network() -> Network:
-    return Network.load(NEURAL_FILE)
+def _evidence(
+    model: MaskedModel, reader: Reader, occurrences: Sequence[Occurrence]
+) -> tuple[Floats, Floats]:
+    fits, senses = zip(*(_read(model, reader, one) for one in occurrences), strict=True)
+    return np.vstack(fits, dtype=np.float32), np.vstack(senses, dtype=np.float32)
 
 
-def _logits(model: MaskedModel, reader: Reader, occurrence: Occurrence, reading: Reading) -> Floats:
-    if occurrence.surroundings is None:
-        return reader.logits(reading, None)
-    return neural_network()(neural_features(model, reader, occurrence, reading))[:, 0]
+def _read(model: MaskedModel, reader: Reader, occurrence: Occurrence) -> tuple[Floats, Floats]:
+    """Features of the candidates, and of the senses.
+
+    A candidate has the log of its first token's share among the candidates', in the word's place
+    and at each probe; in one set of columns if that token is all of it, and in another if not.
+    A sense has the cosines of the word's state in its example with the states in the word's place.
+    """
+    entry, tag, *_ = occurrence.reading
+    candidates, slot = reader.candidates(entry), occurrence.target.slot
+    texts = [reader.written(text, entry.pos, tag)[0] or text for text in candidates.texts]
+    texts[0] = slot.text.lower()
+    tokens = [model.word_tokens(text)[:_LONGEST_WORD] or [model.mask] for text in texts]
+    before, after = _sides(model, slot.left, slot.right)
+    states, logits = _probe(model, before, tokens[0], after, [ids[0] for ids in tokens])
+
+    totals = np.logaddexp.reduce(logits[:, 1:], axis=1, keepdims=True)
+    shares = (logits - totals).clip(*_LOG_SHARES).T
+    is_whole = np.array([[len(ids) == 1] for ids in tokens])
+    fits = np.hstack([shares * is_whole, shares * ~is_whole, is_whole])
+
+    examples = _example_states(model, candidates.senses.sentences)
+    is_read = examples.any(axis=1, keepdims=True)
+    cosines = examples @ unit(states[:2]).T
+    centred = cosines - cosines.sum(axis=0) / max(is_read.sum(), 1)
+    return fits, np.hstack([centred * is_read, is_read])
 
 
-def neural_features(
-    model: MaskedModel, reader: Reader, occurrence: Occurrence, reading: Reading
-) -> Floats:
-    """(candidates, features). The model judges a candidate by its first token."""
-    first_words = [(form.text or form.lemma).split()[0] for form in reader.forms(reading)]
-    tokens = [model.word_tokens(word) or [model.mask] for word in first_words]
-    is_whole = np.array([len(ids) == 1 for ids in tokens])[:, None]
-    chances = _predictions(model, occurrence.slot)[:, [ids[0] for ids in tokens]].T
-
-    static = reader.logits(reading, occurrence.surroundings)
-    prior = softmax(static)
-    weights = prior * is_whole[:, 0] + 1e-9
-    relative = chances - weights @ chances / weights.sum()
-    above_floor = np.maximum(chances - _FLOOR, 0)
-    columns = [
-        np.log(prior + 1e-9),
-        reader.features(reading, occurrence.surroundings)[:, _STATIC_COLUMNS],
-        is_whole,
-        relative * is_whole,
-        above_floor * is_whole,
-        relative * ~is_whole,
-    ]
-    return np.column_stack(columns).astype(np.float32)
+def _sides(model: MaskedModel, left: str, right: str) -> tuple[list[int], list[int]]:
+    left = detokenize(left.rstrip())
+    before = model.tokens(left[:1].upper() + left[1:])[-_REACH:]
+    return [model.first, *before], [*model.tokens(detokenize(right))[:_REACH], model.last]
 
 
-def _predictions(model: MaskedModel, slot: Slot) -> Floats:
-    """(views, vocabulary) log probabilities, among the words other than the slot's."""
-    left, right = (_SPLIT_OFF.sub("", side) for side in (slot.left.rstrip(), slot.right))
-    word = model.word_tokens(slot.text.lower()) or [model.mask]
-    after = model.tokens(right)[:_REACH]
-    fillings = [
-        ([], [model.mask]),
-        ([], word),
-        (word + model.tokens(" (or"), [model.mask, *model.tokens(")")]),
-    ]
-    # The article follows the substitute, so it must not choose one.
-    lefts = {_ARTICLE.sub(article, left): share for article, share in _ARTICLE_SHARES.items()}
-    chances = np.zeros((1, 1), np.float32)
-    for text, share in lefts.items():
-        before = model.tokens(text[:1].upper() + text[1:])[-_REACH:]
-        views = np.stack(
-            [model.predict(before + lead, middle + after) for lead, middle in fillings]
-        )
-        views[:, word[0]] = _IMPOSSIBLE
-        weights = np.exp(np.maximum(views, _IMPOSSIBLE))
-        chances = chances + share * weights / weights.sum(axis=1, keepdims=True)
-    return np.asarray(np.log(chances / sum(lefts.values())), np.float32)
+def _probe(
+    model: MaskedModel, before: list[int], word: list[int], after: list[int], words: list[int]
+) -> tuple[Floats, Floats]:
+    """States and logits: at the word, at a mask in its place that cannot see it, and by pattern."""
+    start, end = len(before), len(before) + len(word)
+    ids = [*before, *word, *after]
+    positions, groups, rows = list(range(len(ids))), [0] * len(ids), [start]
+    probes = [(start, ("", "")), *((end, pattern) for pattern in _PATTERNS)]
+    for group, (position, (lead, tail)) in enumerate(probes, 1):
+        probe = [*model.tokens(lead), model.mask, *model.tokens(tail)]
+        rows.append(len(ids) + probe.index(model.mask))
+        ids += probe
+        positions += range(position, position + len(probe))
+        groups += [group] * len(probe)
+    group_of = np.array(groups)
+    sees = (group_of[:, None] == group_of) | (group_of == 0)
+    sees[rows[1], start:end] = False
+    return model.run(ids, positions, sees, rows, words)
+
+
+@lru_cache(_CACHED_ENTRIES)
+def _example_states(model: MaskedModel, sentences: tuple[tuple[str, str] | None, ...]) -> Floats:
+    """The direction of the word's state in each sense's example, or zeros. One pass reads all."""
+    ids: list[int] = []
+    positions: list[int] = []
+    groups: list[int] = []
+    row_of = {}
+    for number, sentence in enumerate(sentences[:_MOST_EXAMPLES] if len(sentences) > 1 else ()):
+        if sentence:
+            before, rest = _sides(model, sentence[0], f" {sentence[1]}")
+            row_of[number] = len(ids) + len(before)
+            ids += before + rest
+            positions += range(len(before + rest))
+            groups += [number] * len(before + rest)
+    states = np.zeros((len(sentences), model.width), np.float32)
+    if row_of:
+        sees = np.equal.outer(groups, groups)
+        states[list(row_of)] = unit(model.run(ids, positions, sees, list(row_of.values()), [0])[0])
+    return states

@@ -24,12 +24,20 @@ FAMILIES = {
         attention.out_lin sa_layer_norm ffn.lin1 ffn.lin2 output_layer_norm
         vocab_transform vocab_layer_norm vocab_projector.bias""",
 }
+INPUTS = {
+    "ids": (TensorProto.INT64, [1, "tokens"]),
+    "positions": (TensorProto.INT64, ["tokens"]),
+    "attention": (TensorProto.FLOAT, [1, 1, "tokens", "tokens"]),  # added to its logits
+    "rows": (TensorProto.INT64, ["rows"]),
+    "words": (TensorProto.INT64, ["words"]),
+}
 _RUNTIME = "com.microsoft"
-_BLOCK = 128  # Weights are rounded to 8 bits, with a scale for each block of this many.
+_LARGEST_WEIGHT = 63  # Seven bits, as products of eight can overflow on processors without VNNI.
 
 
 def masked_model_graph(config: dict[str, Any], tensors: dict[str, Floats]) -> bytes:
-    """A model from `ids` (texts, tokens) and `position` to the log probabilities there."""
+    """A model with the `INPUTS`. Its outputs, for the tokens at `rows`, are their last states and
+    the logits of `words` in their places."""
     family = config["model_type"]
     stack, *layer_names, head, head_norm, head_bias = FAMILIES[family].split()
     graph = GraphBuilder(
@@ -41,30 +49,37 @@ def masked_model_graph(config: dict[str, Any], tensors: dict[str, Floats]) -> by
         },
         config.get("layer_norm_eps", 1e-12),
     )
-    words = graph.tensors["embeddings.word_embeddings.weight"]
+    table = graph.constant(graph.tensors["embeddings.word_embeddings.weight"].astype(np.float16))
     positions = graph.tensors["embeddings.position_embeddings.weight"]
     positions = positions[2:] if family == "roberta" else positions
     if (segments := graph.tensors.get("embeddings.token_type_embeddings.weight")) is not None:
         positions = positions + segments[0]
 
-    length = graph.add("Shape", "ids", start=1)
-    positioned = graph.add("Slice", positions, np.zeros(1, np.int64), length)
-    states = graph.add("Gather", words, "ids")
-    states = graph.norm(graph.add("Add", states, positioned), "embeddings.LayerNorm")
+    def embed(ids: str) -> str:
+        return graph.add("Cast", graph.add("Gather", table, ids), to=TensorProto.FLOAT)
+
+    states = graph.add("Add", embed("ids"), graph.add("Gather", positions, "positions"))
+    states = graph.norm(states, "embeddings.LayerNorm")
     heads = config.get("num_attention_heads") or config["n_heads"]
-    for layer in range(config.get("num_hidden_layers") or config["n_layers"]):
-        states = _layer(graph, states, [f"{stack}.{layer}.{name}" for name in layer_names], heads)
+    layers = config.get("num_hidden_layers") or config["n_layers"]
+    for layer in range(layers):
+        names = [f"{stack}.{layer}.{name}" for name in layer_names]
+        states = _layer(graph, states, names, heads, is_last=layer == layers - 1)
 
-    state = graph.add("Gather", states, "position", axis=1)
-    state = graph.norm(graph.add("Gelu", graph.dense(state, head)), head_norm)
-    logits = graph.product(state, words, graph.tensors[head_bias])
-    return graph.serialize(graph.add("LogSoftmax", logits))
+    predicted = graph.norm(graph.add("Gelu", graph.dense(states, head)), head_norm)
+    logits = graph.add("MatMul", predicted, graph.add("Transpose", embed("words")))
+    biases = graph.add("Gather", graph.tensors[head_bias], "words")
+    return graph.serialize([states, graph.add("Add", logits, biases)])
 
 
-def _layer(graph: "GraphBuilder", states: str, names: list[str], heads: int) -> str:
+def _layer(graph: "GraphBuilder", states: str, names: list[str], heads: int, is_last: bool) -> str:
     query, key, value, output, attention_norm, expand, contract, norm = names
-    projected = [graph.dense(states, name) for name in (query, key, value)]
-    attended = graph.add("MultiHeadAttention", *projected, domain=_RUNTIME, num_heads=heads)
+    keys, values, bias = graph.dense(states, key), graph.dense(states, value), "attention"
+    if is_last:  # Only the states that are asked for need be finished.
+        states = graph.add("Gather", states, "rows", axis=1)
+        bias = graph.add("Gather", bias, "rows", axis=2)
+    inputs = graph.dense(states, query), keys, values, "", "", bias
+    attended = graph.add("MultiHeadAttention", *inputs, domain=_RUNTIME, num_heads=heads)
     states = graph.norm(graph.add("Add", states, graph.dense(attended, output)), attention_norm)
     change = graph.dense(graph.add("Gelu", graph.dense(states, expand)), contract)
     return graph.norm(graph.add("Add", states, change), norm)
@@ -80,12 +95,12 @@ class GraphBuilder:
         self._constants: list[Any] = []
 
     def add(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         output = f"value{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
-    def _constant(self, array: NDArray[Any]) -> str:
+    def constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(array, name))
         return name
@@ -100,25 +115,17 @@ class GraphBuilder:
         return self.product(value, *self._parameters(name))
 
     def product(self, value: str, weight: Floats, bias: Floats) -> str:
-        outputs, inputs = weight.shape
-        blocks = np.pad(weight, ((0, 0), (0, -inputs % _BLOCK))).reshape(outputs, -1, _BLOCK)
-        scales = np.abs(blocks).max(axis=2) / 127 + 1e-12
-        rounded = (blocks / scales[..., None] + 128.5).astype(np.uint8)
-        product = self.add(
-            "MatMulNBits", value, rounded, scales, domain=_RUNTIME,
-            K=inputs, N=outputs, bits=8, block_size=_BLOCK, accuracy_level=4,
-        )  # fmt: skip
-        return self.add("Add", product, bias)
+        """In integers: the weights are rounded with a scale for each output."""
+        scales = np.abs(weight).max(axis=1) / _LARGEST_WEIGHT + 1e-12
+        rounded = np.rint(weight.T / scales).astype(np.int8, order="C")
+        return self.add("DynamicQuantizeMatMul", value, rounded, scales, "", bias, domain=_RUNTIME)
 
-    def serialize(self, output: str) -> bytes:
+    def serialize(self, outputs: list[str]) -> bytes:
         graph = helper.make_graph(
             self._nodes,
             "masked language model",
-            [
-                helper.make_tensor_value_info("ids", TensorProto.INT64, ["texts", "tokens"]),
-                helper.make_tensor_value_info("position", TensorProto.INT64, []),
-            ],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
+            [helper.make_tensor_value_info(name, *kind) for name, kind in INPUTS.items()],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
         )
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]

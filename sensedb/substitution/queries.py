@@ -6,25 +6,48 @@ from sensedb.connection import Connection
 from sensedb.queries import EntryRow
 from sensedb.units import SCORE_UNITS
 
-_CANDIDATES = f"""
-    SELECT text, sense, score / {SCORE_UNITS}.0, coalesce(frequency, 0),
-        (SELECT total(uses) FROM entries WHERE word = text AND pos = ?),
-        (SELECT total(uses) FROM entries WHERE word = text)
+_PAIRS = f"""
+    SELECT text, score / {SCORE_UNITS}.0, kind, sense, coalesce(frequency, 0)
     FROM pairs CROSS JOIN terms ON terms.id = term
-    WHERE entry = ? AND sense IS NOT NULL ORDER BY rank"""
-_INFLECTED = """
-    SELECT form FROM entries CROSS JOIN spellings ON entry = id
-    WHERE word = ? AND pos = ? AND instr(tags, ?)"""
+    WHERE entry = ? AND rank < ? AND sense IS NOT NULL ORDER BY rank"""
+_REVERSE_PAIRS = f"""
+    SELECT word, score / {SCORE_UNITS}.0, weight
+    FROM pairs AS p CROSS JOIN entries AS e ON e.id = p.entry
+    CROSS JOIN default_senses AS s ON s.entry = p.entry AND s.number = p.sense
+    WHERE term = (SELECT id FROM terms WHERE text = ?) AND pos = ? AND rank < ?"""
+_LEMMA = """
+    SELECT form, tags, usage, 1 FROM entries AS e
+    LEFT JOIN default_senses AS d ON d.entry = e.id AND number = 0
+    CROSS JOIN spellings AS s ON s.entry = e.id WHERE word = ? AND pos = ?
+    UNION ALL
+    SELECT form, tags, NULL, 0 FROM spellings CROSS JOIN entries ON id = entry
+    WHERE form = ? AND pos = ? AND word != form"""
 
 
-def candidates(connection: Connection, entry: EntryRow) -> list[Any]:
-    """The text, nearest sense, score, frequency, uses and all uses of each paraphrase."""
-    return connection.query(_CANDIDATES, (entry.pos, entry.id))
+def pairs(connection: Connection, entry: EntryRow, limit: int) -> list[Any]:
+    """The text, score, kind, nearest sense and frequency of the first paraphrases, by rank."""
+    return connection.query(_PAIRS, (entry.id, limit))
 
 
-def frequency(connection: Connection, word: str) -> float:
-    sql = "SELECT coalesce(frequency, 0) FROM terms WHERE text = ?"
-    return float(connection.query(sql, (word,))[0][0])
+def reverse_pairs(connection: Connection, entry: EntryRow, limit: int) -> list[Any]:
+    """Each word with the entry among its first paraphrases, the score, and its sense's weight."""
+    return connection.query(_REVERSE_PAIRS, (entry.word, entry.pos, limit))
+
+
+def members(connection: Connection, entry: EntryRow) -> list[Any]:
+    """Each member's rank, sense, place, membership, whether its relation is given, and kind."""
+    sql = """
+        SELECT rank, sense, place, membership, NOT predicted_relation, kind
+        FROM default_members CROSS JOIN kinds ON kinds.id = kind WHERE entry = ?"""
+    return connection.query(sql, (entry.id,))
+
+
+def senses(connection: Connection, entry: EntryRow) -> list[Any]:
+    """The id, weight, origin, definition, example, topics and usage of each default sense."""
+    sql = """
+        SELECT id, weight, origin, definition, example, topics, usage
+        FROM default_senses WHERE entry = ? ORDER BY number"""
+    return connection.query(sql, (entry.id,))
 
 
 def forms(connection: Connection, entry: EntryRow) -> list[tuple[str, str]]:
@@ -33,7 +56,26 @@ def forms(connection: Connection, entry: EntryRow) -> list[tuple[str, str]]:
     return connection.query(sql, (entry.id,))
 
 
-def inflected(connection: Connection, lemma: str, pos: str, tag: str) -> str | None:
-    """A lemma's form for `tag`, if the file has one."""
-    rows = connection.query(_INFLECTED, (lemma, pos, tag)) if tag else []
-    return rows[0][0] if rows else None
+def lemma(connection: Connection, word: str, pos: str) -> list[Any]:
+    """The form, tags and first sense's usage of each spelling of an entry, each with 1.
+
+    Then come, with 0, the spellings of other entries that are the word itself.
+    """
+    return connection.query(_LEMMA, (word, pos) * 2)
+
+
+def has_synonym(connection: Connection, form: str) -> bool:
+    """Whether an entry with this spelling has a member that was given as an equivalent."""
+    sql = """
+        SELECT 1 FROM spellings CROSS JOIN default_members USING (entry)
+        CROSS JOIN kinds ON kinds.id = kind
+        WHERE form = ? AND relation = 'equivalence' AND NOT predicted_relation LIMIT 1"""
+    return bool(connection.query(sql, (form,)))
+
+
+def phrases(connection: Connection, first: str) -> list[tuple[str, str]]:
+    """The spelling and part of speech of each phrase with senses that begins with a word."""
+    sql = """
+        SELECT form, pos FROM spellings CROSS JOIN entries ON id = entry
+        WHERE form > ? AND form < ? AND k > 0"""
+    return connection.query(sql, (f"{first} ", f"{first}!"))  # `!` is the character after space.

@@ -1,9 +1,8 @@
 """`disambiguate` and `substitutes`: see the methods of `Database`."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
-from itertools import islice
-from typing import Any
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,21 +10,23 @@ from sensedb import filters
 from sensedb.connection import Connection
 from sensedb.default_senses import default_senses
 from sensedb.errors import UsageError
-from sensedb.ids import sense_id
 from sensedb.network import Floats
-from sensedb.queries import EntryRow, PairRow, pairs
-from sensedb.substitution.fitting import capitals_of, letters
-from sensedb.substitution.reader import Occurrence, Reader, reader_of
-from sensedb.substitution.readings import Reading
-from sensedb.substitution.static import softmax
+from sensedb.queries import EntryRow, pairs
+from sensedb.substitution.features import CANDIDATE_FEATURES, Batch, Runs
+from sensedb.substitution.fitting import fitted, is_replaceable
+from sensedb.substitution.reader import Occurrence, Reader, Target, read_contexts, reader_of
+from sensedb.substitution.scoring import Ranker, Scores, load_ranker, ranker_named
 from sensedb.values import Sense, Substitute
 
-Ranker = Callable[[Reader, Occurrence, Reading], Floats]
+Item = TypeVar("Item")
 
 QUERY_KEYS = ("word", "pos", "context", "offset")
-_STYLE_STRENGTH = 1.5  # in logits, for a standard deviation among the candidates
-_UNLIKELY_READING = 0.001
-_sense_id = lru_cache(8192)(sense_id)
+LEAST_CONFIDENCE = 0.05  # A substitute that fewer readers than this accept is not offered.
+BATCH_SIZE = 128
+DECIMALS = 3  # Later ones are noise, which differs between a batch and a single call.
+_WHOLE_NUMBER = re.compile(r"\s*([0-9]{1,9})(?:\.0*)?\s*")
+STYLE_STRENGTH = 1.5  # in logits, for a standard deviation among the candidates
+_new = tuple.__new__  # Skips a named tuple's own constructor, which is Python and twice as slow.
 
 
 def disambiguate(
@@ -37,128 +38,165 @@ def disambiguate(
     offset: int | None = None,
     ranker: str = "static",
 ) -> list[tuple[Sense, float]]:
-    """A sense's probability is that of its members being the substitute, through memberships."""
-    rank, reader = _ranker(ranker), reader_of(connection)
+    """A sense's probability is that of its entry, by the tagger, times its own within the entry."""
+    model, reader = ranker_named(ranker), reader_of(connection)
     if context is None:
         raise UsageError("disambiguate needs a context: a sentence that holds the word")
-    if not (occurrence := reader.locate(word, pos, context, offset)):
+    if not (target := reader.locate(word, pos, context, offset)):
         return []
+    (occurrences,) = read_contexts([target])
+    batch = Batch(reader, occurrences, model.evidence)
     by_entry: dict[EntryRow, Any] = {}
-    for reading in occurrence.readings:
-        judge = rank if reading.weight > _UNLIKELY_READING else _static
-        chances = softmax(judge(reader, occurrence, reading))
-        shares = chances @ reader.candidates(reading.entry).memberships
-        by_entry[reading.entry] = by_entry.get(reading.entry, 0) + reading.weight * shares
-    total = sum(float(shares.sum()) for shares in by_entry.values())
+    for one, shares in zip(
+        occurrences, batch.senses.split(model.sense_probabilities(batch)), strict=True
+    ):
+        entry = one.reading.entry
+        by_entry[entry] = by_entry.get(entry, 0) + one.reading.weight * shares
     found = [
-        (sense, share / total)
+        pair
         for entry, shares in by_entry.items()
-        for sense, share in zip(
+        for pair in zip(
             default_senses(connection, entry.word, entry.pos, True), shares.tolist(), strict=True
         )
     ]
     return sorted(found, key=lambda pair: -pair[1])
 
 
-def substitutes(
-    connection: Connection,
-    word: str,
-    pos: str | None = None,
-    *,
-    context: str | None = None,
-    offset: int | None = None,
-    relations: str | Iterable[str] | None = None,
-    style: str | None = None,
-    limit: int | None = 10,
-    ranker: str = "static",
-) -> list[Substitute]:
-    """A substitute's score is its probability among all the candidates of the likeliest reading."""
-    wanted = filters.relation_set(relations)
-    filters.check_style(style)
-    filters.check_count("limit", limit, 0)
-    rank, reader = _ranker(ranker), reader_of(connection)
-    if not (occurrence := reader.locate(word, pos, context, offset)):
-        return []
-    reading = occurrence.readings[0]
-    logits = rank(reader, occurrence, reading)
-    rows = (
-        pairs(reader.connection, reading.entry, len(logits))
-        if style or relations is not None
-        else []
-    )
-    if style:
-        logits = logits + _STYLE_STRENGTH * _leaning(rows, style)
-    chances = softmax(logits)
-    order = (-logits).argsort(kind="stable").tolist()
-    if relations is not None:
-        order = [place for place in order if rows[place].relation in wanted]
-    return list(
-        islice(_fitted(reader, occurrence, order, chances), limit and min(limit, len(order)))
-    )
+class Substituter:
+    """Answers queries under one set of options, which it checks once."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        *,
+        relations: str | Iterable[str] | None = None,
+        style: str | None = None,
+        limit: int | None = 10,
+        ranker: str = "static",
+        **defaults: Any,
+    ) -> None:
+        """`defaults` stand in for those of `QUERY_KEYS` that a query lacks."""
+        if unknown := defaults.keys() - QUERY_KEYS:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        filters.check_style(style)
+        filters.check_count("limit", limit, 0)
+        self._relations = filters.relation_set(relations) if relations is not None else None
+        self._style, self._limit, self._defaults = style, limit, defaults
+        self._ranker, self._connection = ranker_named(ranker), connection
+        self._reader = reader_of(connection)
+
+    def locate(self, query: object) -> Target | None:
+        """A query's word in its context. Other keys are ignored, so a corpus's records will do."""
+        fields = query if isinstance(query, dict | Mapping) else {}
+        folded = {str(key).strip().lower(): value for key, value in fields.items()}
+        named = {**self._defaults, **folded, **fields}  # A table's headings may have capitals.
+        if "word" not in folded:
+            raise UsageError(
+                f"expected a mapping of {', '.join(QUERY_KEYS)}, with at least the word"
+            )
+        word, pos, context, offset = named["word"], *map(named.get, QUERY_KEYS[1:])
+        if isinstance(offset, str | float) and (whole := _WHOLE_NUMBER.fullmatch(str(offset))):
+            offset = int(whole[1])  # Spreadsheets and data frames write `4.0` and "4".
+        return self._reader.locate(word, pos, context, offset)
+
+    def answer(self, targets: Sequence[Target | None]) -> list[list[Substitute]]:
+        self._reader = reader_of(self._connection)
+        answers: list[list[Substitute]] = [[] for _ in targets]
+        known = {number: target for number, target in enumerate(targets) if target}
+        read = zip(known, read_contexts(list(known.values())), strict=True)
+        chosen = {number: found[0] for number, found in read if is_replaceable(found[0])}
+        # A language model has nothing to read where there is no context.
+        groups: dict[bool, list[int]] = {}
+        for number, occurrence in chosen.items():
+            groups.setdefault(occurrence.target.has_context, []).append(number)
+        for has_context, numbers in groups.items():
+            ranker: Ranker = self._ranker if has_context else load_ranker("static")
+            scores = ranker.score(self._reader, [chosen[number] for number in numbers])
+            for number, found in zip(numbers, self._best(scores), strict=True):
+                answers[number] = found
+        return answers
+
+    def _best(self, scores: Scores) -> Iterator[list[Substitute]]:
+        batch, runs, chances = scores.batch, scores.batch.candidates, scores.log_probabilities
+        if self._style:
+            leanings = [leaning(self._reader, one, self._style) for one in batch.occurrences]
+            chances = runs.log_softmax(chances + STYLE_STRENGTH * np.concatenate(leanings))
+        # The rows that are offered: by occurrence, and then by falling probability.
+        owners = runs.spread(np.arange(len(runs.sizes)))
+        is_offered = scores.confidences >= LEAST_CONFIDENCE
+        if not batch.occurrences[0].target.has_context:  # Each member fits some sentence.
+            is_offered |= scores.features[:, CANDIDATE_FEATURES.index("share")] > 0
+        order = np.flatnonzero(is_offered)
+        order = order[np.lexsort((-chances[order], owners[order]))]
+        offered = Runs.of(np.bincount(owners[order], minlength=len(runs.sizes)).tolist())
+        columns = (
+            order - runs.starts[owners[order]],
+            np.exp(chances[order], dtype=float).round(DECIMALS + 1),
+            scores.confidences[order].astype(float).round(DECIMALS),
+        )
+        values = list(zip(*(column.tolist() for column in columns), strict=True))
+        for occurrence, entry, senses, ranked in zip(
+            batch.occurrences,
+            batch.entries,
+            batch.senses.split(scores.senses),
+            offered.split(values),
+            strict=True,
+        ):
+            of_row = {
+                one[0]: one
+                for one in ranked
+                if self._relations is None or entry.kinds[one[0]][0] in self._relations
+            }
+            numbers = (entry.memberships * senses).argmax(axis=1).tolist()
+            found: list[Substitute] = []
+            for row, text, lemma in fitted(self._reader, occurrence, entry, of_row):
+                if len(found) == self._limit:
+                    break
+                _, score, confidence = of_row[row]
+                fields = text, lemma.text, score, entry.senses.ids[numbers[row]], confidence
+                found.append(_new(Substitute, fields))
+            yield found
 
 
 def substitutes_many(
     connection: Connection, queries: Iterable[Mapping[str, Any]], **options: Any
 ) -> Iterator[list[Substitute]]:
-    for number, query in enumerate(queries, 1):
-        try:
-            yield answer(connection, query, options)
-        except UsageError as error:
-            raise UsageError(f"query {number}: {error}") from None
+    substituter = Substituter(connection, **options)
+
+    def targets() -> Iterator[Target | None]:
+        for number, query in enumerate(queries, 1):
+            try:
+                yield substituter.locate(query)
+            except UsageError as error:
+                raise UsageError(f"query {number}: {error}") from None
+
+    for batch in batches(targets()):
+        yield from substituter.answer(batch)
 
 
-def answer(connection: Connection, query: object, options: dict[str, Any]) -> list[Substitute]:
-    """One query of a batch. Its other keys are ignored, so a corpus's records will do."""
-    if not isinstance(query, Mapping) or "word" not in query:
-        raise UsageError(f"expected a mapping of {', '.join(QUERY_KEYS)}, with at least the word")
-    return substitutes(
-        connection, **options | {key: query[key] for key in QUERY_KEYS if key in query}
-    )
-
-
-def _fitted(
-    reader: Reader, occurrence: Occurrence, order: list[int], chances: Floats
-) -> Iterator[Substitute]:
-    """The candidates in `order`, fitted to the slot, but not twice, nor a form of the word."""
-    entry, tag, _ = occurrence.readings[0]
-    _, _, texts, *_, memberships = reader.candidates(entry)
-    senses = (memberships * (chances @ memberships)).argmax(axis=1)
-    slot, own = occurrence.slot, occurrence.forms.keys()
-    capitalize = capitals_of(slot.text)
-    seen = {"", *map(letters, (*own, slot.form)), *slot.form.split()}
-    for rank in order:
-        lemma, text, key, words = reader.inflect(texts[rank], entry.pos, tag)
-        if key not in seen and own.isdisjoint(words):
-            seen.add(key)
-            sense = _sense_id(entry.word, entry.pos, senses.item(rank))
-            yield Substitute(capitalize(text), lemma, chances.item(rank), sense)
-
-
-def _static(reader: Reader, occurrence: Occurrence, reading: Reading) -> Floats:
-    return reader.logits(reading, occurrence.surroundings)
-
-
-def _ranker(name: str) -> Ranker:
-    if name == "static":
-        return _static
-    kind, _, model = str(name).partition(":")
-    if kind != "neural":
-        raise UsageError(f"unknown ranker {name!r}: use static, neural or neural:MODEL")
+def batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
+    """Runs of items. If reading one fails, those before it are still given."""
+    batch: list[Item] = []
     try:
-        from sensedb.substitution.neural import neural_ranker
-    except ModuleNotFoundError as error:
-        raise UsageError(
-            f"the neural ranker needs {error.name}: install it with pip install 'sensedb[neural]'"
-        ) from error
-    return neural_ranker(model)
+        for item in items:
+            batch.append(item)
+            if len(batch) == size:
+                full, batch = batch, []
+                yield full
+    except Exception:
+        yield batch
+        raise
+    yield batch
 
 
-def _leaning(rows: list[PairRow], style: str) -> Floats:
-    """How far each paraphrase leans to `style`, in standard deviations."""
+def leaning(reader: Reader, occurrence: Occurrence, style: str) -> Floats:
+    """How far each candidate leans to `style`, in standard deviations."""
     field, direction = filters.STYLES[style]
-    values = np.array([getattr(row, field) for row in rows], np.float32)
+    entry = occurrence.reading.entry
+    rows, ranks = pairs(reader.connection, entry), reader.candidates(entry).ranks
+    values = np.array([getattr(rows[rank], field) for rank in ranks], np.float32)
     known = values[~np.isnan(values)]
     if not len(known):
         return np.zeros_like(values)
-    leaning: Floats = direction * (values - known.mean()) / (known.std() + 0.01)
-    return np.nan_to_num(leaning)
+    standard: Floats = direction * (values - known.mean()) / (known.std() + 0.01)
+    return np.nan_to_num(standard)

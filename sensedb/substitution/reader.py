@@ -1,99 +1,184 @@
-"""One database as the rankers see it, with what they have already read from it."""
+"""One database as the rankers see it: words found in their sentences, and what was read before."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
+
+import numpy as np
 
 from sensedb.connection import Connection
 from sensedb.errors import UsageError
 from sensedb.labels import parse_pos
 from sensedb.network import Floats
 from sensedb.queries import EntryRow
-from sensedb.substitution.candidates import read_candidates
-from sensedb.substitution.fitting import Form, inflect
+from sensedb.substitution import queries
+from sensedb.substitution.candidates import Candidates, read_candidates
+from sensedb.substitution.context import NEAR, bag_weights, context_model, decode
+from sensedb.substitution.grammar import grammar
+from sensedb.substitution.lemmas import Lemma, read_lemma
 from sensedb.substitution.readings import Reading, likeliest, readings_by_form
 from sensedb.substitution.slots import Slot, check_context, find_slot
-from sensedb.substitution.static import Prepared, features_in_context, prepare, static_network
-from sensedb.substitution.vectors import (
-    TOPIC_SIZE,
-    UNKNOWN_ROW,
-    Surroundings,
-    load_words,
-)
+from sensedb.substitution.tokens import EDGE, TOKEN, detokenize, key
 from sensedb.text import normalize
+from sensedb.vectors import unit
 
-_CACHED_ENTRIES = 2048  # About 25 KB each, for common words.
-_CACHED_FORMS = 32_768
+WIDE = 14  # The tokens on each side whose topics count.
+LONGEST_PHRASE = 5  # words
+_FEWEST_LETTERS = 3
+_WORDS = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+)*")
+_CACHED_ENTRIES = 4096  # About 50 KB each, for common words.
+_CACHED_WORDS = 65_536
+_EDGES = [EDGE] * WIDE
+# A token's weight in the topic of a gap halves at this distance from it.
+_NEARNESS = np.array([d and 6 / (6 + abs(d)) for d in range(-WIDE, WIDE + 1)], np.float32)
 
 
-class Occurrence(NamedTuple):
+class Target(NamedTuple):
     """A word as a caller used it. Without a context, it is a slot with nothing around it."""
 
     slot: Slot
-    surroundings: Surroundings | None
-    readings: list[Reading]  # the likeliest first
-    forms: dict[str, list[Reading]]  # every spelling of every entry that it might have been
+    readings: list[Reading]
+    window: list[str]  # `WIDE` tokens on each side of the word
+    has_context: bool
+    pos_tag: str | None  # as the caller gave it
+
+
+class Occurrence(NamedTuple):
+    """A target in one reading, with what the context model makes of its sentence."""
+
+    target: Target
+    reading: Reading
+    certainty: float  # the probability of the reading's entry, in any inflection
+    tokens: list[str]  # `WIDE` on each side of the word
+    tags: list[float]  # the probability of each of `TAGS`
+    neighbours: list[int]  # the lemma ids of the tokens before and after it
+    expectation: Floats  # from the predictor
+    topic: Floats  # the direction of the bag of the tokens' vectors
+    vectors: Floats  # the tokens, in the shared table
+    weights: Floats  # of the tokens, in a bag
 
 
 class Reader:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.words = load_words()
-        self.candidates = lru_cache(_CACHED_ENTRIES)(partial(read_candidates, connection))
-        self.inflect = lru_cache(_CACHED_FORMS)(partial(inflect, connection))
-        self._forms = lru_cache(_CACHED_FORMS)(partial(readings_by_form, connection))
-        self._prepared = lru_cache(_CACHED_ENTRIES)(self._prepare)
+        self.lemma = lru_cache(_CACHED_WORDS)(partial(read_lemma, connection))
+        self.candidates = lru_cache(_CACHED_ENTRIES)(self._read_candidates)
+        self.forms = lru_cache(_CACHED_WORDS)(partial(readings_by_form, connection))
+        self.written = lru_cache(_CACHED_WORDS)(self._written)
+        self.replaceable = lru_cache(_CACHED_WORDS)(self._replaceable)
+        self.has_synonym = lru_cache(_CACHED_WORDS)(partial(queries.has_synonym, connection))
+        self.particles = lru_cache(_CACHED_WORDS)(self._particles)
+        self._phrases = lru_cache(_CACHED_WORDS)(self._read_phrases)
 
     def locate(
         self, word: str, pos: str | None, context: str | None, offset: int | None
-    ) -> Occurrence | None:
-        """Find `word` and work out how it is used. None if the file has no senses for it."""
+    ) -> Target | None:
+        """Find `word` in its context. None if the file has no senses for it."""
         check_context(context, offset)
         if not isinstance(word, str):
             raise UsageError(f"a word must be a string, not {type(word).__name__}")
         spelling = normalize(word)
-        if not (forms := self._forms(spelling, None if pos is None else parse_pos(pos))):
+        if not (forms := self.forms(spelling, None if pos is None else parse_pos(pos))):
             return None
-        surroundings = None
         if context is None:
             slot = Slot("", word.strip(), "", spelling)
         else:
             slot = find_slot(context, offset, spelling, forms)
-            surroundings = self.words.read(slot.left, slot.right)
-        readings = likeliest(
-            forms.get(slot.form) or forms.get(spelling) or next(iter(forms.values())), surroundings
-        )
-        return Occurrence(slot, surroundings, readings, forms)
+        readings = forms.get(slot.form) or forms.get(spelling) or next(iter(forms.values()))
+        return Target(slot, readings, _window(slot, readings), context is not None, pos)
 
-    def features(self, reading: Reading, surroundings: Surroundings | None) -> Floats:
-        """The static ranker's features for each candidate."""
-        return features_in_context(
-            self.words, self._prepared(reading.entry), reading.tag, surroundings
-        )
+    def phrase_at(self, words: Sequence[str], start: int) -> tuple[int, set[str]]:
+        """The length of the longest phrase that starts at `start`, and its parts of speech."""
+        if phrases := self._phrases(words[start]).get(words[start + 1]):
+            for length in range(LONGEST_PHRASE, 1, -1):
+                if parts := phrases.get(tuple(words[start : start + length])):
+                    return length, parts
+        return 0, set()
 
-    def logits(self, reading: Reading, surroundings: Surroundings | None) -> Floats:
-        """The static ranker's opinion of each candidate."""
-        return static_network()(self.features(reading, surroundings))[:, 0]
+    def _replaceable(self, form: str) -> list[Reading]:
+        """The readings of a form of a word that `augment` may change, or else none."""
+        kept = grammar().kept
+        if len(form) < _FEWEST_LETTERS or form in kept or not _WORDS.fullmatch(form):
+            return []
+        readings = self.forms(form, None).get(form, [])
+        return readings if kept.isdisjoint(one.entry.word for one in readings) else []
 
-    def forms(self, reading: Reading) -> list[Form]:
-        """Every candidate, inflected."""
-        entry, tag, _ = reading
-        return [self.inflect(text, entry.pos, tag) for text in self.candidates(entry).texts]
+    def _particles(self, form: str) -> frozenset[str]:
+        """Those with which a form makes a phrasal verb."""
+        return grammar().particles.intersection(self._phrases(form))
 
-    def _prepare(self, entry: EntryRow) -> Prepared:
-        return prepare(self.words, self.candidates(entry))
+    def _read_phrases(self, first: str) -> dict[str, dict[tuple[str, ...], set[str]]]:
+        """By their second word."""
+        found: dict[str, dict[tuple[str, ...], set[str]]] = defaultdict(dict)
+        for form, pos in queries.phrases(self.connection, first):
+            words = tuple(map(key, form.split()))
+            found[words[1]].setdefault(words, set()).add(pos)
+        return found
+
+    def _read_candidates(self, entry: EntryRow) -> Candidates:
+        return read_candidates(self.connection, self.lemma(entry.word, entry.pos), entry)
+
+    def _written(self, text: str, pos: str, tag: str) -> tuple[str, Lemma]:
+        lemma = self.lemma(text, pos)
+        return lemma.written(tag), lemma
 
 
 def reader_of(connection: Connection) -> Reader:
     """The file's reader. Threads that race to make it get the same one."""
+    connection.query("")  # Refuses a closed file, and empties the cache of one that has changed.
     cache = connection.cache
     reader: Reader = cache.get("reader") or cache.setdefault("reader", Reader(connection))
     return reader
 
 
-def meanings(texts: Sequence[str]) -> Floats:
-    """The topic vectors of texts: of about unit length, or zero for one that has none."""
-    rows = load_words().rows(texts)
-    topics = load_words()[rows][:, :TOPIC_SIZE]
-    topics[rows == UNKNOWN_ROW] = 0
-    return topics
+def read_contexts(targets: Sequence[Target]) -> list[list[Occurrence]]:
+    """Each target in each of its readings, the likeliest first."""
+    if not targets:
+        return []
+    model = context_model()
+    windows = [target.window for target in targets]
+    codes = model.codes([token for window in windows for token in window]).reshape(len(windows), -1)
+    inputs = model.inputs(codes[:, WIDE - NEAR : WIDE + NEAR + 1])
+    rows, ids, _ = decode(codes)
+    rows[:, WIDE] = 0
+    distinct, places = np.unique(rows, return_inverse=True)
+    vectors = model.vectors[distinct].take(places.reshape(rows.shape), axis=0)
+    weights = bag_weights(rows)
+    topics = unit(((weights * _NEARNESS)[:, None] @ vectors)[:, 0])
+    neighbours = model.lemma_ids[ids[:, [WIDE - 1, WIDE + 1]]].tolist()
+    columns = (
+        model.tag(inputs, codes[:, WIDE]).tolist(),
+        neighbours,
+        model.predict(inputs),
+        topics,
+        vectors,
+        weights,
+    )
+    found = []
+    for target, window, *read in zip(targets, windows, *columns, strict=True):
+        readings = likeliest(target.readings, read[0])
+        found.append(
+            [
+                Occurrence(
+                    target,
+                    one,
+                    sum(r.weight for r in readings if r.entry == one.entry),
+                    window,
+                    *read,
+                )
+                for one in readings
+            ]
+        )
+    return found
+
+
+def _window(slot: Slot, readings: list[Reading]) -> list[str]:
+    """The tokens around a slot. A phrase stands in the middle as its head."""
+    left, text, right, _ = slot
+    if " " in text:
+        text = text.split()[0 if readings[0].entry.pos == "v" else -1]
+    if " '" in left or " '" in right or " n't" in left or " n't" in right:
+        left, right = detokenize(left), detokenize(right)
+    return [*(_EDGES + TOKEN.findall(left))[-WIDE:], text, *(TOKEN.findall(right) + _EDGES)[:WIDE]]

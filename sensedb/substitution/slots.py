@@ -11,7 +11,10 @@ from sensedb.text import unaccented
 MAX_CONTEXT = 100_000  # characters
 _REACH = 200  # No ranker reads more characters than this on either side of the word.
 _SPACES = re.compile(r"[\s_]+")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w+(?:'(?!s\b)\w+)*")
+# `won` is no word of `won't`, nor `clock` of `o'clock`; but `dog` is one of `dog's`.
+_JOINED_BEFORE = re.compile(r"(?<=\w)|(?<=\w')")
+_JOINED_AFTER = re.compile(r"\w|'(?!s\b)\w| n't")
 _OBJECT = re.compile(r"(?: [\w'-]+){1,4}? ")
 
 
@@ -44,7 +47,13 @@ def find_slot(context: str, offset: int | None, word: str, forms: Collection[str
         where = "in the context" if offset is None else f"at offset {offset} of the context"
         raise UsageError(f"no form of {word!r} is {where}")
     start, end, form = min(found, key=lambda span: (span[2] != word, span[0], -span[1]))
-    return Slot(text[max(start - _REACH, 0) : start], text[start:end], text[end:][:_REACH], form)
+    return slot_at(text, start, end, form)
+
+
+def slot_at(text: str, start: int, end: int, form: str) -> Slot:
+    return Slot(
+        text[max(start - _REACH, 0) : start], text[start:end], text[end : end + _REACH], form
+    )
 
 
 def check_context(context: object, offset: object) -> None:
@@ -73,9 +82,12 @@ def _tidy(text: str) -> str:
 def _whole_words(text: str, form: str) -> Iterator[int]:
     start = -1
     while (start := text.find(form, start + 1)) >= 0:
-        end = start + len(form)
-        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+        if _is_whole(text, start, start + len(form)):
             yield start
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    return not (_JOINED_BEFORE.match(text, start) or _JOINED_AFTER.match(text, end))
 
 
 def _split_phrases(text: str, forms: Collection[str]) -> Iterator[tuple[int, int, str]]:
@@ -95,7 +107,8 @@ def _respelled(text: str, forms: Collection[str]) -> Iterator[tuple[int, int, st
     for form in forms:
         letters = "[- ]?".join(re.escape(c) for c in unaccented(form) if c not in "- ")
         for match in re.finditer(rf"(?<!\w){letters}(?!\w)", bare):
-            yield *match.span(), form
+            if _is_whole(text, *match.span()):
+                yield *match.span(), form
 
 
 def _word_at(text: str, at: int, stem: str) -> list[tuple[int, int, str]]:

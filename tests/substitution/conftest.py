@@ -6,7 +6,7 @@ from support import Given, write_database
 
 ENTRIES = {
     "bug.n": Given(
-        ["insect beetle cockroach", "glitch error flaw", "germ virus", "microphone wiretap"],
+        ["insect beetle cockroach", "glitch error flaw", "germ microbe", "microphone wiretap"],
         tail={"computer bug": 1, "wire-tap": 3, "defect": 1},
         relations={"insect": "forward", "beetle": "reverse", "feature": "exclusion"},
         scores=dict.fromkeys(["insect", "beetle", "cockroach", "glitch", "error", "flaw"], 4.5),

@@ -1,10 +1,13 @@
+import gzip
 import json
 from collections import Counter
 
 import pytest
 
+from sensedb import Substitute
 from sensedb_build.evaluate.substitutes import gap, score_rankings
 from sensedb_build.evaluate.substitutes_data import Item, read_items
+from sensedb_build.evaluate.substitutes_swords import Judged, score_swords
 from support import run_cli
 
 SENTENCES = (
@@ -94,3 +97,39 @@ def test_bad_files_are_named(db, tmp_path, changes, message):
 def test_the_published_sets_are_read(shared_data, name, count):
     folder = shared_data / "lexsub"
     assert len(read_items(folder / f"{name}.tsv", folder / f"{name}.gold")) == count
+
+
+def test_swords_by_hand():
+    votes = Counter(good=10, fine=10, bad=10, nice=10)
+    judged = Judged(Item("great", "a", "", 0, Counter(good=9, fine=6, bad=5, nice=8)), votes)
+    guesses = [Substitute(text, text, 0, "", 0.5) for text in ("good", "unjudged", "bad")]
+    scores = score_swords([judged], [guesses])
+    assert scores == pytest.approx((1, 200 / 5, 200 / 6, 100, 100, 50, 50), abs=0.01)
+
+
+def test_the_command_reads_swords(db, tmp_path):
+    data = {
+        "contexts": {"c": {"context": "We fixed two bugs."}},
+        "targets": {"t": {"context_id": "c", "target": "bugs", "offset": 13, "pos": "NOUN"}},
+        "substitutes": {w: {"target_id": "t", "substitute": w} for w in ("glitches", "insect")},
+        "substitute_labels": {"glitches": ["TRUE", "UNSURE"], "insect": ["FALSE"]},
+    }
+    path = tmp_path / "swords.json.gz"
+    path.write_bytes(gzip.compress(json.dumps(data).encode()))
+    scores = json.loads(run_cli("eval", "substitutes", path, "--db", db.path, "--json").out)
+    assert scores["items"] == 1
+    assert scores["f_lenient"] > scores["f_strict"] > 0
+    path.write_bytes(gzip.compress(b"[]"))
+    assert "expected SWORDS's JSON" in run_cli("eval", "substitutes", path, "--db", db.path).err
+
+
+def test_the_command_reads_twsi(db, tmp_path):
+    (tmp_path / "twsi-inventory.tsv").write_text("bug\t1\tinsect:5\nbug\t2\tglitch:4, error:1\n")
+    path = tmp_path / "twsi-contexts.tsv"
+    path.write_text(
+        "bug\t1\t2\ta bug crawled up the wall\nbug\t2\t23\tThe programmer found a bug in the code\n"
+    )
+    scores = json.loads(run_cli("eval", "substitutes", path, "--db", db.path, "--json").out)
+    assert scores == {"items": 2, "right": 1, "first_sense": 0.5, "possible": 1}
+    path.write_text("bug\t3\t2\ta bug\n")
+    assert "line 1: expected" in run_cli("eval", "substitutes", path, "--db", db.path).err

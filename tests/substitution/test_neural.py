@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import numpy as np
@@ -53,8 +54,13 @@ def test_the_graph_computes_the_model(family):
     tensors, wanted = plain_model(family, ids, 2)
     config = {"model_type": family, "num_attention_heads": HEADS, "num_hidden_layers": 1}
     session = open_session(masked_model_graph(config, tensors), 1)
-    (found,) = session.run(None, {"ids": np.array([ids]), "position": np.array(2)})
-    assert found[0] == pytest.approx(wanted, abs=0.06)
+    # Two more tokens are there, to which the others may not attend.
+    attention = np.zeros((1, 1, 7, 7), np.float32)
+    attention[..., 5:] = -1e4
+    lists = {"ids": [[*ids, 9, 2]], "positions": range(7), "rows": [2], "words": range(VOCABULARY)}
+    inputs = {name: np.array(values) for name, values in lists.items()}
+    _, logits = session.run(None, inputs | {"attention": attention})
+    assert log_softmax(logits[0, 0]) == pytest.approx(wanted, abs=0.15)
 
 
 @pytest.mark.parametrize(
@@ -92,9 +98,18 @@ def test_a_folder(db, tmp_path):
     assert db.substitutes(**query, ranker=f"neural:{tmp_path}") == wanted
 
 
+def test_the_graph_is_made_once():
+    program = (
+        "import sys, sensedb; assert sensedb.augment('She purchased a car.', ranker='neural');"
+        "print('onnx' in sys.modules)"
+    )
+    runs = [subprocess.check_output([sys.executable, "-c", program], text=True) for _ in range(2)]
+    assert runs[1].strip() == "False"
+
+
 def test_a_missing_extra_is_named(db, monkeypatch):
-    for module in ("neural", "masked_model", "onnx_graph"):
+    for module in ("neural", "masked_model"):
         monkeypatch.delitem(sys.modules, f"sensedb.substitution.{module}")
-    monkeypatch.setitem(sys.modules, "onnx", None)
+    monkeypatch.setitem(sys.modules, "tokenizers", None)
     with pytest.raises(sensedb.UsageError, match=r"sensedb\[neural\]"):
         db.substitutes("bug", context="A bug.", ranker="neural")

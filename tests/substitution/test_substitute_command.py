@@ -80,3 +80,11 @@ def test_a_huge_limit_gives_every_substitute(db):
     huge, ample = (run_cli("substitute", "bug", "-n", n, "--db", db.path) for n in (10**20, 99))
     assert huge == ample
     assert huge.code == 0
+
+
+@pytest.mark.parametrize("offset", [11, 11.0, "11"])
+def test_a_record_as_a_spreadsheet_exports_it(db, offset):
+    context = "A bug here bugs me."
+    line = json.dumps({"Word": "bug", "Context": context, "Offset": offset})
+    found = json.loads(run_cli("substitute", "-", "--db", db.path, stdin=line).out)["substitutes"]
+    assert found == [one._asdict() for one in db.substitutes("bug", context=context, offset=11)]

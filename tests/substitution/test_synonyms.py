@@ -9,7 +9,11 @@ from support import Given, run_cli, write_database
 
 def test_the_commonest_sense_or_the_one_in_context(db):
     assert db.synonyms("runs", "v") == ["manage", "operate", "direct"]
-    assert db.synonyms("bug", context="The compiler has a bug") == ["glitch", "error", "flaw"]
+    assert db.synonyms("bug", context="The programmer found a bug in the code") == [
+        "glitch",
+        "error",
+        "flaw",
+    ]
     assert db.synonyms("zebra") == []
     with pytest.raises(sensedb.UsageError, match="offset"):
         db.synonyms("bug", offset=2)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sensedb.database import Database
 from sensedb.errors import UsageError
 from sensedb.substitution.reader import reader_of
+from sensedb.values import Substitute
 from sensedb_build.evaluate.substitutes_data import Item, spelling
 
 
@@ -75,11 +76,11 @@ def offset_in(db: Database, item: Item) -> int | None:
     return None
 
 
-def ranked_lemmas(db: Database, item: Item, ranker: str = "static") -> list[str]:
-    """The lemmas of all the item's substitutes, best first."""
-    offset = offset_in(db, item)
-    context = None if offset is None else item.context
-    found = db.substitutes(
-        item.word, item.pos, context=context, offset=offset, limit=None, ranker=ranker
+def ranked(db: Database, items: Sequence[Item], ranker: str) -> list[list[Substitute]]:
+    """All of each item's substitutes, best first."""
+    queries = (
+        {"word": item.word, "pos": item.pos}
+        | ({} if (at := offset_in(db, item)) is None else {"context": item.context, "offset": at})
+        for item in items
     )
-    return [substitute.lemma for substitute in found]
+    return list(db.substitutes_many(queries, limit=None, ranker=ranker))
