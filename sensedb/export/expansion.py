@@ -28,7 +28,11 @@ _FIRST_USAGE = """
     WHERE word = ? AND pos = ? AND usage IS NOT NULL"""
 _NEXT_FORMS = "SELECT DISTINCT form FROM spellings WHERE form > ? ORDER BY form LIMIT 1000"
 _TERMS = """
-    SELECT form, id, word, pos, level, k, uses FROM spellings CROSS JOIN entries ON id = entry
+    SELECT form, e.id, word, pos, level, k, uses, ? OR EXISTS (
+        SELECT 1 FROM default_members AS m CROSS JOIN kinds ON kinds.id = kind
+        WHERE m.entry = e.id AND sense = 0 AND relation = 'equivalence'
+    )
+    FROM spellings CROSS JOIN entries AS e ON e.id = entry
     WHERE form BETWEEN ? AND ? AND ? IN ('', pos) AND (NOT ? OR word = form) AND pair_count
     ORDER BY form, position"""
 
@@ -37,7 +41,10 @@ def search_rules(
     db: Database, words: list[str] | None, pos: str | None, exact: bool, selection: Selection
 ) -> Iterator[tuple[str, list[str]]]:
     """Each term that has expansions, with them: of all the terms, or of `words` and their forms."""
-    terms = _all_terms(db, pos, exact) if words is None else _terms(db, words, pos, exact)
+    if words is None:
+        terms = _all_terms(db, pos, exact, any_relation=bool(selection.relations))
+    else:
+        terms = _terms(db, words, pos, exact)
     with Database(BUNDLED) as bundled:
         edition = None if Path(db.path).samefile(BUNDLED) else bundled
         expansions = lru_cache(CACHED_ENTRIES)(partial(_expansions, db, edition, selection))
@@ -99,13 +106,18 @@ def _inflected(db: Database, lemmas: list[str], term: str, entry: EntryRow) -> l
     return inflected
 
 
-def _all_terms(db: Database, pos: str | None, exact: bool) -> Iterator[Term]:
-    """What `find_entries` gives for every stored spelling, read a batch at a time."""
+def _all_terms(db: Database, pos: str | None, exact: bool, any_relation: bool) -> Iterator[Term]:
+    """What `find_entries` gives for every stored spelling, read a batch at a time.
+
+    Half of them have no equivalent in a commonest sense, and are passed over unless `any_relation`.
+    """
     batch, letter = [("",)], "" if pos is None else parse_pos(pos)
     while batch := db.connection.query(_NEXT_FORMS, batch[-1]):
-        rows = db.connection.query(_TERMS, (*batch[0], *batch[-1], letter, exact))
+        rows = db.connection.query(_TERMS, (any_relation, *batch[0], *batch[-1], letter, exact))
         for form, of_form in groupby(rows, itemgetter(0)):
-            yield form, [EntryRow._make(row[1:]) for row in of_form]
+            entries = list(of_form)
+            if any(row[-1] for row in entries):
+                yield form, [EntryRow._make(row[1:-1]) for row in entries]
 
 
 def _terms(db: Database, words: list[str], pos: str | None, exact: bool) -> Iterator[Term]:
