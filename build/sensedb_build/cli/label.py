@@ -40,9 +40,7 @@ def start(
 @app.command()
 def merge(
     folder: Annotated[Path, typer.Argument(help="The round that was answered.")],
-    answers: Annotated[
-        list[Path], typer.Argument(help="The files that the page saved.")
-    ],
+    answers: Annotated[list[Path], typer.Argument(help="The files that the page saved.")],
     output: Folder,
     agreement: Annotated[float, typer.Option(help="The share of people who must agree.")] = 0.6,
     min_people: Annotated[
