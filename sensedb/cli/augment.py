@@ -1,6 +1,5 @@
 """`sensedb augment`: for one text, or for a corpus of lines, JSON lines or a CSV column."""
 
-from collections.abc import Iterable
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Annotated
@@ -9,13 +8,11 @@ import typer
 
 from sensedb import UsageError
 from sensedb.cli import batch
-from sensedb.cli.corpora import Record, read_records, shown
 from sensedb.cli.destination import Output, destination
 from sensedb.cli.options import Db, Json, Style, open_database
 from sensedb.cli.output import print_json, warn
 from sensedb.cli.substitute import Ranker
 from sensedb.filters import check_choice
-from sensedb.substitution.augmentation import Augmenter, check_text
 
 FORMATS = {".txt": "lines", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
 
@@ -73,6 +70,10 @@ def augment(
 
     Example: sensedb augment "We bought a big house near the beach." -n 3 --seed 1
     """
+    # These load numpy, which the help does without.
+    from sensedb.cli.corpora import read_records, rewrite_corpus, shown
+    from sensedb.substitution.augmentation import Augmenter, check_text
+
     check_choice("format", format, dict.fromkeys(FORMATS.values()))
     path = _as_file(text)
     if not path and (format or column):
@@ -84,7 +85,7 @@ def augment(
         )  # fmt: skip
         if path:
             format = format or FORMATS.get(path.suffix.lower())
-            _rewrite_corpus(augmenter, read_records(path, format, column, json, skip_bad_lines))
+            rewrite_corpus(augmenter, read_records(path, format, column, json, skip_bad_lines))
         elif rewrites := augmenter.rewrite([check_text(text)])[0]:
             for rewrite in rewrites:
                 print_json(rewrite) if json else print(shown(rewrite.text))
@@ -102,14 +103,3 @@ def _as_file(text: str) -> Path | None:
         if (path.suffix or path.parent.name) and path.is_file():
             return path
     return None
-
-
-def _rewrite_corpus(augmenter: Augmenter, groups: Iterable[list[Record]]) -> None:
-    texts = rewritten = 0
-    for group in groups:
-        answers = augmenter.rewrite([text for text, _ in group])
-        for (text, show), rewrites in zip(group, answers, strict=True):
-            show(rewrites)
-            texts += bool(text.strip())
-            rewritten += bool(rewrites)
-    warn(f"Texts rewritten: {rewritten:,} of {texts:,}")

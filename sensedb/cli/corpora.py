@@ -9,12 +9,24 @@ from typing import Any
 
 from sensedb import Rewrite, UsageError
 from sensedb.cli import batch
-from sensedb.cli.output import print_json, printable
-from sensedb.substitution.augmentation import check_text
+from sensedb.cli.output import print_json, printable, warn
+from sensedb.substitution.augmentation import Augmenter, check_text
 from sensedb.substitution.ranking import batches
 
 # A text, and a function that prints its record with its rewrites.
 Record = tuple[str, Callable[[list[Rewrite]], None]]
+
+
+def rewrite_corpus(augmenter: Augmenter, groups: Iterable[list[Record]]) -> None:
+    """Print every record with its rewrites, and then how many had any."""
+    texts = rewritten = 0
+    for group in groups:
+        answers = augmenter.rewrite([text for text, _ in group])
+        for (text, show), rewrites in zip(group, answers, strict=True):
+            show(rewrites)
+            texts += bool(text.strip())
+            rewritten += bool(rewrites)
+    warn(f"Texts rewritten: {rewritten:,} of {texts:,}")
 
 
 def read_records(
