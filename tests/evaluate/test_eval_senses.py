@@ -110,7 +110,8 @@ def test_words_seen_in_training_do_not_pass_for_held_out(monkeypatch):
 
 
 def test_the_grid_has_every_configuration_and_agrees_with_the_presets(tmp_path):
-    grid = (*ON_SETS, "--alignments", "words.tsv", "--grid", "--preset", "spectral*")
+    aligned = (*ON_SETS, "--alignments", "words.tsv")
+    grid = (*aligned, "--grid", "--preset", "spectral*")
     result = evaluate(*grid, "--figure", "grid.svg")
     assert len(result["grid"]) == 2 * 100
     assert evaluate(*grid, "--jobs", 1) == result
@@ -121,7 +122,7 @@ def test_the_grid_has_every_configuration_and_agrees_with_the_presets(tmp_path):
         "spectral*": ("spectral", "ppdb", "distributional", True),
         "hgfc*": ("hgfc", "distributional", "ppdb", True),
     }.items():
-        alone = evaluate(*ON_SETS, "--preset", preset, "--protocol", "all")
+        alone = evaluate(*aligned, "--preset", preset, "--protocol", "all")
         assert (alone["f"], alone["v"]) == (cells["all", *plan]["f"], cells["all", *plan]["v"])
     assert "hgfc ppdb-js + entailment" in run_cli("eval", "senses", *grid).out
 
