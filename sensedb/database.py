@@ -146,6 +146,8 @@ class Database:
         """
         if context is None and offset is None:
             senses = self.senses(word, pos)
+            # The given senses of `year` are likelier for `years` than its own induced ones.
+            senses = [s for s in senses if s.origin == "given" and s.pos == senses[0].pos] or senses
         else:
             ranked = self.disambiguate(word, pos, context=context or "", offset=offset)
             senses = [sense for sense, _ in ranked]

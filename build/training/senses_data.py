@@ -70,7 +70,7 @@ def read_examples(data: Path) -> list[Example]:
 
 
 def sheet_examples(is_usable: Callable[[str], bool]) -> list[Example]:
-    """The sheet's entries with their own rows withheld. Half pass for rare words, with few members."""
+    """The sheet's entries with their own rows withheld. Half pass for rare words."""
     chance, examples = random.Random(0), []
     for target, senses in english_sheet().senses.items():
         clusters = [[m.text for m in s.members if m.relation != FORWARD] for s in senses]

@@ -17,6 +17,7 @@ from sensedb.labels import (
     REVERSE,
 )
 from sensedb_build.pairs.rows import best_first, keep_rows, with_rows
+from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.select.guard import load_guard
 from sensedb_build.tables import Bools, EntryKey, Graph, Ints, Sheet, Tally
 
@@ -180,9 +181,15 @@ def _inherited_rows(sheet: Sheet, graph: Graph, guard: bool) -> Rows:
         is_wanted = row.relation != REVERSE or entry not in has_paraphrases
         if guard and not load_guard().allows(*entry, text, row.relation):
             continue
+        # Or a lookup of `parents` would lead with `folk`, and not with `parent`.
+        is_wanted &= row.relation == EQUIVALENCE or not is_inflected(*entry)
         if is_wanted and entry not in sheet.senses and not {text, REMOVE_ALL} & set(removed):
             inherited[entry][text] = max(row, inherited[entry].get(text, row))
     return inherited
+
+
+def is_inflected(text: str, pos: str) -> bool:
+    return bool(load_lexicon().bases(text, pos))
 
 
 def _inheritance(sheet: Sheet) -> Iterator[tuple[EntryKey, str, Row]]:
