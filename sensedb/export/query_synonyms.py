@@ -14,7 +14,7 @@ LEAST_NOUN_SHARE = 0.08
 LEAST_WORD_SHARE = 0.6
 # Any senses of the synonym that hold the word must have this share: not notepad => tablet.
 LEAST_SYNONYM_SHARE = 0.1
-# A word this common, on the Zipf scale, is mostly grammar: not to => towards.
+# A word this common, on the Zipf scale, is mostly grammar: not have => possess.
 STOP_WORD_FREQUENCY = 6
 
 _IS_STOP_WORD = "SELECT 1 FROM terms WHERE text = ? AND frequency >= ?"
@@ -25,10 +25,14 @@ _SHARE = """
 
 
 def meant(entries: list[EntryRow]) -> EntryRow | None:
-    """Which of a word's entries a query most likely means: a common enough noun, or the first."""
+    """Which of a word's entries a query most likely means: a common enough noun, or the first.
+
+    An entry with no counted use, such as the adjective `bought`, comes last unless it is a noun.
+    """
     least = LEAST_NOUN_SHARE * sum(entry.uses or 0 for entry in entries)
     nouns = [entry for entry in entries if entry.pos == "n" and (entry.uses or 0) >= least]
-    return next(iter(nouns or entries), None)
+    others = [entry for entry in entries if entry.uses or entry.pos == "n"]
+    return next(iter(nouns or others or entries), None)
 
 
 def safe(db: Database, word: str, pos: str, synonyms: list[str]) -> list[str]:

@@ -234,11 +234,11 @@ def test_words_come_from_standard_input(small_path):
 
 
 def wordnet_notice():
-    recipe = tomllib.loads((ROOT / "build/recipes/english.toml").read_text("utf-8"))
-    return next(s["credit"] for s in recipe["sources"] if s["name"] == "WordNet 3.0")
+    credits = tomllib.loads((ROOT / "build/sensedb_build/data/credits.toml").read_text("utf-8"))
+    return next(s["credit"] for s in credits["sources"] if s["name"] == "WordNet 3.0")
 
 
-def test_the_recipe_holds_the_whole_of_wordnets_notice():
+def test_a_build_records_the_whole_of_wordnets_notice():
     assert wordnet_notice() in (ROOT / "NOTICE").read_text("utf-8")
     assert re.fullmatch("This software and .* to preserve same.", wordnet_notice(), re.DOTALL)
 

@@ -40,6 +40,7 @@ SHOP = {
     "buy.v": given("purchase pay_for"),
     "buy.n": given("bargain"),
     "purchase.v": given("buy"),
+    "bought.a": given("boughten"),
     "mouse.n": given("computer_mouse"),
     "to.x": given("towards"),
 }
@@ -90,6 +91,7 @@ def test_a_misleading_or_useless_expansion_is_left_out(shop, word):
 def test_a_form_expands_to_like_forms(shop):
     found = rules(shop)
     assert (found["couches"], found["purchased"]) == (["sofas", "settee"], ["bought"])
+    assert found["bought"] == ["purchased", "pay for"]
     assert "couches" not in rules(shop, "--exact")
 
 
