@@ -29,7 +29,7 @@ from sensedb.values import Edit, Rewrite
 
 # By default an edit needs the first. A text with too few rewrites by that measure gets more, each
 # with a single edit that reaches the second. Both were chosen on model-labelled edits.
-SAFE_CONFIDENCE, FAIR_CONFIDENCE = 0.78, 0.58
+SAFE_CONFIDENCE, FAIR_CONFIDENCE = 0.8, 0.51
 MOST_REWRITES = 1000
 _TEXTS_PER_BATCH = 64
 _PREFERENCE = 12  # An edit is drawn in proportion to this power of its trust.

@@ -20,6 +20,7 @@ _VOWEL_LETTER_NAMES = "AEFHILMNORSX"
 class Grammar(NamedTuple):
     counting: frozenset[str]
     particles: frozenset[str]
+    semi_modals: frozenset[str]
     pronouns: frozenset[str]
     object_pronouns: frozenset[str]
     prepositions: frozenset[str]

@@ -74,8 +74,11 @@ def has_synonym(connection: Connection, form: str) -> bool:
 
 
 def phrases(connection: Connection, first: str) -> list[tuple[str, str]]:
-    """The spelling and part of speech of each phrase with senses that begins with a word."""
+    """The spelling and part of speech of each set phrase that begins with a word.
+
+    That is one with senses of its own, or one of three words or more.
+    """
     sql = """
         SELECT form, pos FROM spellings CROSS JOIN entries ON id = entry
-        WHERE form > ? AND form < ? AND k > 0"""
+        WHERE form > ? AND form < ? AND (k > 0 OR form LIKE '% % %')"""
     return connection.query(sql, (f"{first} ", f"{first}!"))  # `!` is the character after space.

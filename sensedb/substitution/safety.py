@@ -18,31 +18,28 @@ _NOUNS = [TAGS.index(tag) for tag in ("NN", "NNS", "NNP")]
 _NAME, _FUNCTION_WORD = TAGS.index("NNP"), TAGS.index("X")
 _DOUBT = 0.15  # A tag or a reading that is as likely as this cannot be ruled out.
 _COLLOCATION = 1.5  # The PMI from which two words seem to belong together,
-_PMI_LOSS = 1.5  # the most of it that a substitute may lose,
-_LEAST_PMI = 0.5  # and the least that it must keep.
+_PMI_LOSS = 2.5  # and the most of it that a substitute may lose.
 _UNSAFE_USAGES = frozenset(("dated", "technical", "uk", "us"))
 
 
 def free_words(occurrences: Sequence[Occurrence]) -> list[bool]:
-    """Whether each is surely a content word of a known class, and no part of a compound noun."""
+    """Whether each is surely a content word of a known class, and not a noun that modifies another."""
     model = context_model()
     nouns = [place for place, one in enumerate(occurrences) if one.reading.entry.pos == "n"]
-    in_compound = np.zeros(len(occurrences), bool)
+    modifies = np.zeros(len(occurrences), bool)
     if nouns:
-        span = slice(WIDE - NEAR - 1, WIDE + NEAR + 2)
-        codes = model.codes([token for place in nouns for token in occurrences[place].tokens[span]])
-        codes = codes.reshape(len(nouns), -1)
-        inputs = model.inputs(codes)
-        for start in 0, 2:  # the windows around the token before, and the token after
-            tags = model.tag(inputs[:, start : start + 2 * NEAR + 1], codes[:, start + NEAR])
-            in_compound[nouns] |= tags[:, _NOUNS].sum(axis=1) > 2 * _DOUBT
+        after = slice(WIDE + 1 - NEAR, WIDE + NEAR + 2)  # the window around the next token
+        tokens = [token for place in nouns for token in occurrences[place].tokens[after]]
+        codes = model.codes(tokens).reshape(len(nouns), -1)
+        tags = model.tag(model.inputs(codes), codes[:, NEAR])
+        modifies[nouns] = tags[:, _NOUNS].sum(axis=1) > 2 * _DOUBT
     return [
-        not is_compound
+        not is_modifier
         and one.reading.entry.pos != "x"
         and one.certainty > 1 - _DOUBT
         and one.tags[_NAME] + one.tags[_FUNCTION_WORD] < _DOUBT
         and one.tags[one.reading.column] > 2 * _DOUBT
-        for one, is_compound in zip(occurrences, in_compound.tolist(), strict=True)
+        for one, is_modifier in zip(occurrences, modifies.tolist(), strict=True)
     ]
 
 
@@ -61,7 +58,7 @@ def trust(scores: Scores) -> Floats:
     found = scores.confidences * (LOOSE_SHARE + (1 - LOOSE_SHARE) * feature("synonym") ** 2)
     for side in "left", "right":
         own, change = feature(f"word's {side} pmi"), feature(f"relative {side} pmi")
-        found[(own > _COLLOCATION) & ((change < -_PMI_LOSS) | (own + change < _LEAST_PMI))] = -1
+        found[(own > _COLLOCATION) & ((change < -_PMI_LOSS) | (own + change < 0))] = -1
     found[scores.batch.candidates.starts] = -1
     return found
 
@@ -76,8 +73,9 @@ def is_same_in_each_reading(
 
 def suits(word: Lemma, substitute: Lemma, usage: tuple[str, ...], style: str | None) -> bool:
     """Whether a substitute is as plain as the word, and takes the same determiners."""
+    is_phrasal_verb = "VBG" in substitute.forms and substitute.words[-1] in grammar().verb_endings
     return (
-        (len(substitute.words) == 1 or len(word.words) > 1)
+        (len(substitute.words) == 1 or len(word.words) > 1 or is_phrasal_verb)
         and _UNSAFE_USAGES.isdisjoint(usage)
         and ("informal" not in usage or style == "casual")
         and (substitute.is_uncountable or not word.is_uncountable)

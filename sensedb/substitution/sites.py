@@ -78,6 +78,8 @@ def _units(reader: Reader, words: list[str], count: int) -> Iterator[tuple[int, 
     lists, free_from = grammar(), 0
     for place in range(count):
         length, parts = reader.phrase_at(words, place)
+        if length == 2 and words[place + 1] == "to" and words[place] not in lists.semi_modals:
+            length = 0  # In `plans to` and `easy to`, the first word keeps its own meaning.
         if place >= free_from:
             if not length:
                 if not reader.particles(words[place]).intersection(words[place + 2 : place + 5]):
