@@ -25,19 +25,19 @@ _EDICT_POS = {"n": "n", "adj": "a", "adv": "r", "conj": "x", "int": "x", "pn": "
 _ESPERANTO_POS = {"o": "n", "j": "n", "i": "v", "a": "a", "e": "r"}
 
 
-def _without_asides(text: str) -> str:
+def without_asides(text: str) -> str:
     return " ".join(_ASIDE.sub("", _ASIDE.sub("", text)).split())
 
 
 def _row(gloss: str, foreign: str, pos: str) -> Iterator[Row]:
-    english = _without_asides(gloss)
+    english = without_asides(gloss)
     if english.startswith("to ") and pos in ("v", ""):
         english, pos = english.removeprefix("to "), "v"
     if _ENGLISH.fullmatch(english) and (foreign := foreign.replace(_STRESS_MARK, "").strip()):
         yield english, foreign, pos
 
 
-def _dictd_entries(stem: Path) -> Iterator[list[str]]:
+def dictd_entries(stem: Path) -> Iterator[list[str]]:
     text = gzip.decompress(stem.with_suffix(".dict.dz").read_bytes())
     spans = set()
     for line in stem.with_suffix(".index").read_text("utf-8").splitlines():
@@ -63,20 +63,20 @@ def _translation_lines(body: list[str]) -> Iterator[str]:
 def wikdict(stem: Path) -> Iterator[Row]:
     """A FreeDict dictionary made from Wiktionary, from English or into it."""
     from_english = stem.name.startswith("freedict-eng-")
-    for header, *body in _dictd_entries(stem):
+    for header, *body in dictd_entries(stem):
         head = _HEADER.fullmatch(header)
         if not (head and body and (head["tag"] in _WIKDICT_POS.keys() | _WIKDICT_UNTAGGED)):
             continue
         pos = _WIKDICT_POS.get(head["tag"], "")
         for line in _translation_lines(body):
-            for other in _without_asides(line.removesuffix(" 2.")).split(", "):
+            for other in without_asides(line.removesuffix(" 2.")).split(", "):
                 english, foreign = (head["word"], other) if from_english else (other, head["word"])
                 yield from _row(english, foreign, pos)
 
 
 def wiktionary_labels(stem: Path) -> Iterator[Row]:
     """(english, part of speech, labels) for each sense of a WikDict dictionary from English."""
-    for header, *body in _dictd_entries(stem):
+    for header, *body in dictd_entries(stem):
         head = _HEADER.fullmatch(header)
         if head and _ENGLISH.fullmatch(head["word"]) and head["tag"] in _WIKDICT_POS:
             translations = set(_translation_lines(body)) if body else set()
@@ -88,10 +88,10 @@ def wiktionary_labels(stem: Path) -> Iterator[Row]:
 
 def espdic(stem: Path) -> Iterator[Row]:
     """FreeDict's Esperanto dictionary. An Esperanto word's ending gives its part of speech."""
-    for header, *body in _dictd_entries(stem):
+    for header, *body in dictd_entries(stem):
         word = header.partition(" /")[0]
         pos = "" if " " in word else _ESPERANTO_POS.get(word[-1:], "")
-        for gloss in re.split("[,;] ", _without_asides(" ".join(body))):
+        for gloss in re.split("[,;] ", without_asides(" ".join(body))):
             yield from _row(gloss, word, pos)
 
 
@@ -114,5 +114,5 @@ def edict(path: Path) -> Iterator[Row]:
 def cedict(text: str) -> Iterator[Row]:
     """CC-CEDICT, which marks only verbs, by their `to`."""
     for word, glosses in re.findall(r"^[^#\s]\S* (\S+) \[.*?\] /(.*)/", text, re.MULTILINE):
-        for gloss in re.split("/|; ", _without_asides(glosses)):
+        for gloss in re.split("/|; ", without_asides(glosses)):
             yield from _row(re.sub(r" (sb|sth)$", "", gloss.strip()), word, "")

@@ -13,6 +13,7 @@ import sensedb
 from sensedb.errors import InputError, UsageError
 from sensedb.metadata import is_english
 from sensedb_build.annotate import Rater, annotate, style
+from sensedb_build.annotate.retrofit import retrofit
 from sensedb_build.evaluate.senses import score_database
 from sensedb_build.induce import check_sources, induce
 from sensedb_build.induce.describe import Describer
@@ -173,12 +174,13 @@ def _embed(
         from sensedb_build.annotate.mvlsa import embed_mvlsa  # scikit-learn is slow to import.
 
         return embed_mvlsa(graph, translations), False
-    return term_vectors(
+    vectors, is_default = term_vectors(
         graph.terms,
         settings.embeddings,
         encoder=settings.encoder,
         most_encoded=settings.max_encoded,
     )
+    return vectors if is_english(settings.language) else retrofit(vectors, graph), is_default
 
 
 def _annotate(

@@ -11,6 +11,7 @@ import numpy as np
 from sensedb.connection import Connection
 from sensedb.errors import UsageError
 from sensedb.labels import parse_pos
+from sensedb.metadata import require_english
 from sensedb.network import Floats
 from sensedb.queries import EntryRow
 from sensedb.substitution import queries
@@ -128,6 +129,7 @@ class Reader:
 def reader_of(connection: Connection) -> Reader:
     """The file's reader. Threads that race to make it get the same one."""
     connection.query("")  # Refuses a closed file, and empties the cache of one that has changed.
+    require_english(connection)
     cache = connection.cache
     reader: Reader = cache.get("reader") or cache.setdefault("reader", Reader(connection))
     return reader

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
-from sensedb_build.resources.language import english_only
+from sensedb_build.resources.language import cache_by_language, in_english
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.resources.morphology import regular_inflections
 from sensedb_build.tables import Bools, EntryKey, Graph
@@ -127,10 +127,9 @@ class _NoGuard(Guard):
         self._closed, self._doubtful, self._apart, self._singular = {}, {}, {}, {}
 
 
-@english_only(cache(_NoGuard))
-@cache
+@cache_by_language(1)
 def load_guard() -> Guard:
-    return Guard()
+    return Guard() if in_english() else _NoGuard()
 
 
 def is_offensive(graph: Graph) -> Bools:

@@ -11,12 +11,13 @@ from scipy.sparse import csr_array, diags_array
 from wordfreq import get_frequency_dict
 
 from sensedb.errors import InputError
-from sensedb.vectors import MISSING, load_vectors
+from sensedb.vectors import MISSING, load_vectors, unit
 from sensedb_build.resources.language import in_english
-from sensedb_build.run.fingerprint import checksum
+from sensedb_build.run.fingerprint import MODELS, checksum
 from sensedb_build.sources.encoder_files import (
     DEFAULT_CHECKSUM,
     DEFAULT_ENCODER,
+    MULTILINGUAL_CHECKSUM,
     MULTILINGUAL_ENCODER,
     encoder_checksum,
     model_files,
@@ -27,6 +28,8 @@ from sensedb_build.tables import ComposedVectors, Floats, Vectors
 
 # Past this many terms, an encoder sees single words only, and a phrase is the mean of its words.
 ENCODER_BUDGET = 200_000
+# For the multilingual encoder; the last row is added. `build/training/multilingual.py` fits it.
+WHITENING_FILE = MODELS / "multilingual_whitening.npy"
 _WORD_BREAK, _DIGIT = re.compile(r"[ -]+"), re.compile(r"\d")
 
 
@@ -53,16 +56,21 @@ def term_vectors(
     if embeddings is not None and not embeddings.is_dir():
         return _from_file(terms, embeddings), False
     source = embeddings or encoder or (DEFAULT_ENCODER if in_english() else MULTILINGUAL_ENCODER)
-    if in_english() and (source == DEFAULT_ENCODER or _is_a_copy_of_the_default(source)):
+    identity = _identity(source)
+    if in_english() and identity == DEFAULT_CHECKSUM:
         return _from_table(terms, source, most_encoded), True
-    if len(terms) <= ENCODER_BUDGET:
-        return _encode(source, terms), False
-    words, parts = _words_of(terms)
-    return ComposedVectors(_encode(source, words), parts), False
+    texts, parts = (terms, None) if len(terms) <= ENCODER_BUDGET else _words_of(terms)
+    vectors = _encode(source, texts)
+    if identity == MULTILINGUAL_CHECKSUM:
+        whitening = np.load(WHITENING_FILE).astype(np.float32)
+        vectors = unit(vectors @ whitening[:-1] + whitening[-1])
+    return vectors if parts is None else ComposedVectors(vectors, parts), False
 
 
-def _is_a_copy_of_the_default(source: str | Path) -> bool:
-    return encoder_checksum(list(map(checksum, model_files(source)))) == DEFAULT_CHECKSUM
+def _identity(source: str | Path) -> str:
+    """The encoder's checksum, by which a copy in a folder is recognised too."""
+    pinned = {DEFAULT_ENCODER: DEFAULT_CHECKSUM, MULTILINGUAL_ENCODER: MULTILINGUAL_CHECKSUM}
+    return pinned.get(str(source)) or encoder_checksum(list(map(checksum, model_files(source))))
 
 
 def _encode(source: str | Path, texts: Sequence[str]) -> Floats:

@@ -10,6 +10,7 @@ DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DEFAULT_CHECKSUM = "8faaae8d8d5a42aad92059d363d99a6bc491982dcdb77ea4eca410826195c3c1"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+MULTILINGUAL_CHECKSUM = "6cff7f966d0f7d7009c33593e869ea063e60308c9ca99f11e72325151d9d3789"
 
 _BERT_FILES = "model.safetensors", "tokenizer.json", "config.json"
 _FOLDER_LAYOUT = "tokenizer.json, and model.onnx or onnx/model.onnx (or a BERT model's safetensors)"
