@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sensedb import Sense
 from sensedb.queries import PairRow
-from sensedb.substitution import meanings
+from sensedb.vectors import load_vectors
 
 MOST_SHOWN = 50
 
@@ -23,7 +23,8 @@ def member_similarity(
     """
     shown = members[:MOST_SHOWN]
     words = [member.text for member in shown]
-    vectors = meanings(words).astype(np.float64)
+    table = load_vectors()
+    vectors = table[table.rows(words)].astype(np.float64)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     if 2 * np.count_nonzero(lengths) > len(shown):
         units = vectors / np.where(lengths, lengths, np.nan)
