@@ -12,7 +12,7 @@ from sensedb.equivalents import equivalents
 from sensedb.errors import NotFoundError
 from sensedb.ids import parse_id
 from sensedb.labels import parse_pos
-from sensedb.metadata import read_info
+from sensedb.metadata import read_info, require_english
 from sensedb.values import Entry, Paraphrase
 
 TYPE_CHECKING = False
@@ -121,6 +121,8 @@ class Database:
         wanted = filters.relation_set(relations)
         filters.check_number("min_score", min_score)
         filters.check_style(style)
+        if style:
+            require_english(self.connection, "a style")
         filters.check_count("limit", limit, 0)
         rows = queries.paraphrase_rows(self.connection, word, pos, exact)
         kinds, new = queries.pair_kinds(self.connection), tuple.__new__

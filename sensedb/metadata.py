@@ -86,12 +86,12 @@ def language_of(connection: Connection) -> str:
     return language
 
 
-def require_english(connection: Connection) -> None:
-    """Refuse a file in another language, before substitution runs its models of English."""
+def require_english(connection: Connection, what: str) -> None:
+    """Refuse `what`, which rests on models of English, for a file in another language."""
     if not is_english(language := language_of(connection)):
         raise UsageError(
-            f"{connection.path} has the language {language}, and substitution, augment and "
-            "contexts work on English only: use synonyms or paraphrases, without a context"
+            f"{what} works on English only, but {connection.path} has the language {language}: "
+            "use synonyms or paraphrases, without a context or a style"
         )
 
 

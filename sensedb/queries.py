@@ -5,6 +5,7 @@ from __future__ import annotations
 from sensedb.errors import UsageError
 from sensedb.ids import id_prefix
 from sensedb.labels import parse_pos
+from sensedb.metadata import is_english, language_of
 from sensedb.records import NamedTuple
 from sensedb.text import normalize, respellings, unaccented
 from sensedb.units import SCORE_UNITS
@@ -102,10 +103,12 @@ def _search(
 
 def _other_spellings(connection: Connection, word: str) -> Iterator[str]:
     """Its respellings; and if no entry has the word, those with more hyphens: `wellknown`."""
-    yield from respellings(word)
+    # English drops accents freely. Elsewhere that makes another word: German `schön` and `schon`.
+    bare = unaccented(word) if is_english(language_of(connection)) else word
+    yield from respellings(word, bare)
     # SQLite's text functions stop at a NUL.
     if "\0" not in word and not connection.query(_ENTRIES, (word, "", 0)):
-        spaced = unaccented(word).replace("-", " ")
+        spaced = bare.replace("-", " ")
         yield from (spelling for (spelling,) in connection.query(_HYPHENATED, (spaced,)))
 
 

@@ -19,16 +19,16 @@ def unaccented(word: str) -> str:
     return "".join(c if c > "ɏ" else _compose("NFD", c)[0] for c in word.translate(_PLAIN_MARKS))
 
 
-def respellings(word: str) -> list[str]:
+def respellings(word: str, bare: str) -> list[str]:
     """Other ways to write a normalised word, the nearest first.
 
-    They have plain apostrophes and hyphens; then no accents; and the words are joined otherwise.
+    They have plain apostrophes and hyphens; then are `bare`; and the words are joined otherwise.
     """
     if word.isascii() and word.isalpha():
         return []
     spellings = [
         spelling
-        for text in (word.translate(_PLAIN_MARKS), unaccented(word))
+        for text in (word.translate(_PLAIN_MARKS), bare)
         for parts in [text.replace("-", " ").split()]
         for spelling in (text, "-".join(parts), " ".join(parts), "".join(parts))
     ]

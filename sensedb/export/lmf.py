@@ -100,7 +100,7 @@ def _lexicon_tag(info: Info, version: str) -> str:
     comment = "".join(f"{re.sub('-(?=-)', '- ', _spelled_out(line))}\n" for line in lines)
     return (
         f'<Lexicon id="{LEXICON_ID}" version="{version}" label="Paraphrases clustered by sense" '
-        f'language="{_text(info.recipe.get("language", "en"))}" email="" '
+        f'language="{_text(info.language)}" email="" '
         f'license="{_text(info.licence or "not stated")}" '
         f'dc:source="{"&#10;".join(map(_text, lines))}">\n<!--\n{comment}-->\n'
     )

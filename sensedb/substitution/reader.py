@@ -129,7 +129,7 @@ class Reader:
 def reader_of(connection: Connection) -> Reader:
     """The file's reader. Threads that race to make it get the same one."""
     connection.query("")  # Refuses a closed file, and empties the cache of one that has changed.
-    require_english(connection)
+    require_english(connection, "reading or rewriting a sentence")
     cache = connection.cache
     reader: Reader = cache.get("reader") or cache.setdefault("reader", Reader(connection))
     return reader

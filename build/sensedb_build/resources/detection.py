@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 
 import numpy as np
+from numpy.typing import NDArray
 from wordfreq import available_languages
 
 from sensedb.errors import InputError
@@ -17,8 +18,8 @@ _SAMPLE = 2000  # terms
 _ENGLISH_SHARE = 0.6  # If the lexicon knows this share of the words, nothing more is asked.
 _LEAD = 1.0  # on the Zipf scale: a word speaks for a language in which it is ten times as common
 # Words that no list has, such as jargon and product names, speak for nothing. Another language
-# needs this many words, this share of all, and this many for each that speaks for English.
-_LEAST_WORDS, _LEAST_SHARE, _LEAST_ODDS = 5, 0.1, 4
+# needs more than this many words plus this share of all, and this many for each English one.
+_LEAST_WORDS, _LEAST_SHARE, _LEAST_ODDS = 2, 0.08, 4
 _LATIN = re.compile("[a-zß-ɏ]")
 
 
@@ -36,7 +37,7 @@ def check_english(terms: Sequence[str]) -> None:
     words = sorted({word for term in sample for word in term.lower().split() if _is_word(word)})
     lexicon = load_lexicon()
     unknown = [word for word in words if not lexicon.lemmas(word)]
-    if len(unknown) < max(_LEAST_WORDS, (1 - _ENGLISH_SHARE) * len(words)):
+    if len(unknown) <= max(_LEAST_WORDS, (1 - _ENGLISH_SHARE) * len(words)):
         return
     code, foreign = _likeliest_language(words)
     other_script = [word for word in words if not _LATIN.search(word)]
@@ -58,12 +59,15 @@ def _is_word(text: str) -> bool:
 def _likeliest_language(words: list[str]) -> tuple[str, list[str]]:
     """The language that most words speak for, and those words if they are enough, surest first."""
     english = np.array(list(map(listed_zipf(ENGLISH), words)))
-    leads = {
-        code: np.array(list(map(listed_zipf(code, "small"), words))) - english
-        for code in sorted(available_languages("small"))
-    }
-    code = max(leads, key=lambda code: leads[code].clip(0).sum())
-    count, against = np.sum(leads[code] >= _LEAD), np.sum(leads[code] <= -_LEAD)
-    if count < max(_LEAST_WORDS, _LEAST_SHARE * len(words), _LEAST_ODDS * against):
+
+    def leads(code: str, size: str) -> NDArray[np.float64]:
+        return np.asarray(np.array(list(map(listed_zipf(code, size), words))) - english)
+
+    # The small lists load quickly, and a large one knows a dictionary's rare words too.
+    codes = sorted(available_languages("small"))
+    code = max(codes, key=lambda code: leads(code, "small").clip(0).sum())
+    lead = leads(code, "best")
+    count, against = np.sum(lead >= _LEAD), np.sum(lead <= -_LEAD)
+    if count <= max(_LEAST_WORDS + _LEAST_SHARE * len(words), _LEAST_ODDS * against):
         return code, []
-    return code, [words[place] for place in np.argsort(-leads[code], kind="stable")[:count]]
+    return code, [words[place] for place in np.argsort(-lead, kind="stable")[:count]]
