@@ -8,20 +8,22 @@ prints `word, pos, kind` for each entry, commonest first. Run `gather.py` first.
 import csv
 import re
 from collections import Counter, defaultdict
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from nltk import corpus
 from wordfreq import get_frequency_dict
 
 from sensedb_build.pairs.readings import read_terms
+from sensedb_build.resources.background import load_background
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, OPEN_CLASSES, load_lexicon
 
 HEADWORDS = Path(__file__).with_name("sources") / "wiktionary.tsv"
-WORDS = 11_500
+WORDS = 14_000
 # More than the sheet needs, as many turn out to be names, clippings or chance runs of words.
 PHRASES = 1300
 NEW_WORDS = 1200
+TRANSLATED_PHRASES = {"v": 300, "n": 200}
 FORMS_COUNTED = 80_000
 PHRASE_CORPORA = ("brown", "webtext", "movie_reviews", "abc", "nps_chat")
 LONGEST_PHRASE = 4
@@ -74,6 +76,22 @@ def commonest_phrases(headwords: set[Entry]) -> list[Entry]:
     return sorted(open_class, key=lambda entry: (-count(entry), entry))[:PHRASES]
 
 
+def most_translated_phrases(headwords: set[Entry], chosen: list[Entry]) -> list[Entry]:
+    """The corpora are small and old, so the phrases that most dictionaries translate follow."""
+    known, lexicon = load_background().translations, load_lexicon()
+    languages = {
+        text: len(set(known.language[known.forward.indices[start:end]]))
+        for text, (start, end) in zip(known.terms, pairwise(known.forward.indptr), strict=True)
+    }
+    rest = [e for e in headwords - set(chosen) if " " in e[0] and e[0] not in lexicon.names]
+    ranked = sorted(rest, key=lambda entry: (-languages.get(entry[0], 0), entry))
+    return [
+        entry
+        for pos, count in TRANSLATED_PHRASES.items()
+        for entry in islice((entry for entry in ranked if entry[1] == pos), count)
+    ]
+
+
 def commonest_new_words(frequencies: dict[str, float], headwords: set[Entry]) -> list[Entry]:
     """Wiktionary's headwords that are no form of a word in WordNet."""
     lexicon = load_lexicon()
@@ -86,9 +104,10 @@ if __name__ == "__main__":
     with HEADWORDS.open(encoding="utf-8", newline="") as file:
         known = {(row["word"], row["pos"]) for row in csv.DictReader(file, delimiter="\t")}
     counted = form_frequencies()
+    phrases = commonest_phrases(known)
     for kind, chosen in (
         ("word", commonest_words(counted)),
-        ("phrase", commonest_phrases(known)),
+        ("phrase", phrases + most_translated_phrases(known, phrases)),
         ("new", commonest_new_words(counted, known)),
     ):
         for entry in chosen:

@@ -1,4 +1,4 @@
-"""Gives an entry back to each paraphrase that pruning left without one."""
+"""Gives an entry back to each member of a sense that pruning left without one."""
 
 import numpy as np
 
@@ -6,12 +6,16 @@ from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb_build.pairs.rows import keep_rows, member_entries, rank_in_group, with_mirrored
 from sensedb_build.select.given import is_inflected, members_first
 from sensedb_build.select.guard import is_offensive
+from sensedb_build.select.rescore import LIKELY_SCORE
 from sensedb_build.tables import UNKNOWN, Graph, Sheet
 
 
 def with_entries_for_members(graph: Graph, sheet: Sheet, *, guard: bool) -> Graph:
     """Such a word gets one paraphrase: the entry that scores it highest, if the guard allows."""
-    rows = np.flatnonzero((member_entries(graph) == UNKNOWN) & (graph.relation != EXCLUSION))
+    is_member = graph.score >= LIKELY_SCORE
+    is_member[graph.starts[:-1]] = True  # An entry's best paraphrase is always clustered.
+    is_member &= graph.relation != EXCLUSION
+    rows = np.flatnonzero(is_member & (member_entries(graph) == UNKNOWN))
     tags = np.array(PARTS_OF_SPEECH)[graph.entry_pos[graph.row_entry[rows]]].tolist()
     texts = [graph.terms[term] for term in graph.term[rows].tolist()]
     rows = rows[~np.fromiter(map(is_inflected, texts, tags), bool)]  # Its lemma has the entry.

@@ -189,7 +189,7 @@ def _inherited_rows(sheet: Sheet, graph: Graph, guard: bool) -> Rows:
 
 
 def is_inflected(text: str, pos: str) -> bool:
-    return bool(load_lexicon().bases(text, pos))
+    return " " not in text and bool(load_lexicon().bases(text, pos))
 
 
 def _inheritance(sheet: Sheet) -> Iterator[tuple[EntryKey, str, Row]]:
