@@ -11,6 +11,7 @@ from sensedb.errors import Error
 from sensedb_build.evaluate.senses import read_gold
 from sensedb_build.run.checkpoints import Checkpoints
 from sensedb_build.run.fingerprint import InputFiles, build_fingerprint
+from sensedb_build.run.jit import on_first_compilation
 from sensedb_build.run.output import check_output, drafting
 from sensedb_build.run.progress import Progress
 from sensedb_build.run.scheduler import Cluster, connect
@@ -57,7 +58,11 @@ def start_job(settings: Settings, progress: Progress) -> Iterator[Job]:
     check_output(settings.output, [*data_files(settings), *settings.gold])
     for gold in settings.gold:
         read_gold(gold)
-    with limit_cores(settings.jobs), connect(settings.scheduler) as cluster:
+    with (
+        limit_cores(settings.jobs),
+        on_first_compilation(progress.say),
+        connect(settings.scheduler) as cluster,
+    ):
         with progress.stage("Checking inputs"):
             metadata, files = record_provenance(settings)
             fingerprint = build_fingerprint(metadata.recipe, files)

@@ -23,7 +23,7 @@ from sensedb_build.annotate.known import without_own_rows
 from sensedb_build.annotate.model import (
     REVERSED_OUTPUTS,
     RatingModel,
-    scaled_vectors,
+    standardized,
     sums_and_differences,
 )
 from sensedb_build.annotate.rater import number_terms
@@ -37,11 +37,11 @@ from training.known_senses import english_sheet
 from training.sheet_examples import Labelled, framed_pairs, sheet_pairs
 
 # Chosen by cross-validation on `ppdb-sample` and `entailment`, with an eye on `wiki-sample`.
-_HIDDEN, _AXES = (96, 48), 48
-_STEPS, _BATCH, _RATE, _DECAY = 2400, 512, 4e-3, 0.9
+_HIDDEN, _AXES = (144, 64), 48
+_STEPS, _BATCH, _RATE, _DECAY = 2400, 512, 4e-3, 1.1
 _DROPOUT, _WORD_DROPOUT = 0.05, 0.35
 # The weights in the loss of a score and of a relation.
-_RATED_WEIGHTS, _ENTAILMENT_WEIGHTS, _SHEET_WEIGHTS = (1.6, 0.5), (0, 1.5), (0.12, 0.08)
+_RATED_WEIGHTS, _ENTAILMENT_WEIGHTS, _SHEET_WEIGHTS = (2.56, 0.5), (0, 1.5), (0.072, 0.048)
 # How often a pair is shown with a noisy cosine, as from other embeddings, and with none.
 _OTHER_EMBEDDINGS, _NO_EMBEDDINGS, _OTHER_NOISE = 0.25, 0.15, 0.15
 _OWN_ROWS_SHOWN = 0.2  # How often a sheet's pair is shown with the row that labels it.
@@ -150,8 +150,8 @@ def fit(examples: Examples, rows: Ints) -> RatingModel:
     )
     mean, scale = input_scale(shown[rows], least=0.1)
     mean[len(names) :] = 0  # Turning a pair round must only negate its differences.
-    distinct, words = np.unique(examples.description.words, return_inverse=True)
-    vectors = torch.from_numpy(scaled_vectors(distinct))
+    words = examples.description.words
+    vectors = torch.from_numpy(standardized(examples.description.vectors))
     axes = torch.nn.Linear(vectors.shape[1], _AXES, bias=False)
     layers = dense_layers(len(mean) + 3 * _AXES, *_HIDDEN, len(REVERSED_OUTPUTS))
 
@@ -174,7 +174,7 @@ def fit(examples: Examples, rows: Ints) -> RatingModel:
         _vary_embeddings(values, names.index(EMBEDDED), names.index(COSINE))
         values = dropout((values - mean) / scale, _DROPOUT)
         reduced = axes(dropout(vectors[words[:, batch]], _WORD_DROPOUT))
-        learns = torch.where(weights[batch, :1] > 0, _SCORE_GRADIENT, 1)
+        learns = torch.where(weights[batch, :1] > 0, _SCORE_GRADIENT, 1.0)
         here, there = reduced.detach().lerp(reduced, learns)
         even = [here + there, here * there, values[:, : len(names)]]
         odd = torch.cat([values[:, len(names) :], here - there], dim=1)

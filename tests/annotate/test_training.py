@@ -23,7 +23,9 @@ def test_fitting_learns_a_score_and_a_direction_that_hold_for_new_pairs(ratings)
     chance, size = np.random.default_rng(0), 4000
     features = {name: chance.normal(size=size) for name in (EMBEDDED, COSINE, "mutual")}
     features |= {name: chance.normal(size=(2, size)) for name in ("quality", "generality")}
-    description = Description(features, np.zeros((2, size), np.int32), np.zeros(size, bool))
+    description = Description(
+        features, np.zeros((1, 8), np.float32), np.zeros((2, size), np.int32), np.zeros(size, bool)
+    )
     score = (3 + 0.4 * features["mutual"] + 0.3 * features["quality"][1]).astype(np.float32)
     relation = np.where(np.less(*features["generality"]), FORWARD, REVERSE)
     possible = np.eye(len(RELATIONS), dtype=bool)[relation]

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import numba
 import pytest
 
 from sensedb_build.run import jit
@@ -42,3 +43,13 @@ def test_kernels_are_cached_with_no_writable_installation_or_home(install):
     assert value_and_cache_hits(install, **variables) == ["2", "0"]
     assert value_and_cache_hits(install, **variables) == ["2", "1"]
     assert list(install.glob("sensedb-kernels-*/**/*.nbc"))
+
+
+def test_a_compilation_is_announced_once():
+    first, second = (numba.njit(lambda: 1) for _ in range(2))
+    said = []
+    for _ in range(2):
+        with jit.on_first_compilation(said.append):
+            assert first() + second() == 2
+    assert len(said) == 1
+    assert "Compiling" in said[0]

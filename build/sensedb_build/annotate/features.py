@@ -25,7 +25,8 @@ FOCUS = "focus: "  # starts the name of a feature of the two words in which the 
 
 class Description(NamedTuple):
     features: Features
-    words: Ints  # (2, pairs) the focus, as rows of the word vectors
+    vectors: Floats  # smoothed word vectors
+    words: Ints  # (2, pairs) the focus, as rows of `vectors`
     antonymous: Bools  # whether the lexicon lists the two terms themselves as antonyms
 
 
@@ -41,8 +42,8 @@ class Describer:
         self._terms, self._texts = (np.array(t, object) for t in (evidence.terms, vocabulary.texts))
         self._words = words = importance(vocabulary.texts)
         rows = load_vectors().rows(vocabulary.texts)
-        self._rows = np.where(rows == MISSING, rows[vocabulary.root], rows)
-        distinct, self._places = np.unique(self._rows, return_inverse=True)
+        rows = np.where(rows == MISSING, rows[vocabulary.root], rows)
+        distinct, self._places = np.unique(rows, return_inverse=True)
         self._plain, self._smooth = load_vectors()[distinct], _smoothed(distinct)
 
         lexical, lexical_profile = lexical_views(vocabulary)
@@ -53,7 +54,7 @@ class Describer:
             "zipf": words.zipf,
             "is a word": words.kind == WORD,
             "is a function word": words.kind == FUNCTION,
-            "has a vector": self._rows != MISSING,
+            "has a vector": rows != MISSING,
             **lexical_profile,
             **known_profile,
         }
@@ -72,7 +73,8 @@ class Describer:
         for name, values in self._compare(words, sources, self._texts[words], pos[differs]).items():
             features[FOCUS + name] = whole[name].copy()
             features[FOCUS + name][..., differs] = values
-        return Description(features, self._rows[texts], listed & (whole["antonyms"] > 0))
+        antonymous = listed & (whole["antonyms"] > 0)
+        return Description(features, self._smooth, self._places[texts], antonymous)
 
     def _compare(
         self, texts: Ints, sources: Ints, spellings: NDArray[np.object_], pos: Ints

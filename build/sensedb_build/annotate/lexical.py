@@ -11,17 +11,15 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from sensedb_build.annotate.overlaps import Features, View, unit_rows, without_faint
 from sensedb_build.annotate.vocabulary import Vocabulary, few_rows, incidence
+from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
 from sensedb_build.tables import Floats, Ints
 
 _ANCESTOR_DEPTH = 5
-_ANCESTOR_DECAY = 0.7
+_ANCESTOR_DECAY = 0.7  # An ancestor weighs this much of the one below it.
 _FAINT = 0.07  # Distant ancestors of minor senses are many, slow, and say little.
-# An affix, and what replaces it in the opposite word. The doubtful ones often negate nothing.
-_NEGATING = {"un": "", "non": "", "non-": "", "anti": "", "anti-": "", "dis": "", "under": "over"}
-_DOUBTFUL = dict.fromkeys(["in", "im", "il", "ir", "de", "a", "mis", "counter"], "") | {
-    "down": "up", "out": "in", "ex": "in", "post": "pre", "post-": "pre-", "hypo": "hyper",
-}  # fmt: skip
+_NEGATING, _DOUBTFUL = GRAMMAR["negating_prefixes"], GRAMMAR["doubtful_prefixes"]
+_USES_POWER = 0.2  # A word's part of speech weighs this power of its uses.
 _LACKING = re.compile(r"(.{3,}?)(?:less|-free)(ly|ness)?")
 
 
@@ -122,7 +120,9 @@ def _senses(vocabulary: Vocabulary, synset_pos: Ints) -> csr_array:
             text[first].tolist(), synset_pos[synset[first]].tolist(), strict=True
         )
     ]
-    weights = (np.repeat(np.add(uses, 1) ** 0.2, counts) / np.sqrt(rank + 1)).astype(np.float32)
+    weights = (np.repeat(np.add(uses, 1) ** _USES_POWER, counts) / np.sqrt(rank + 1)).astype(
+        np.float32
+    )
 
     readings = len(texts) * len(OPEN_CLASSES)
     inflects = {

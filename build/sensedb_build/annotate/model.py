@@ -9,7 +9,6 @@ import numpy as np
 
 from sensedb import labels
 from sensedb.network import Network
-from sensedb.vectors import load_vectors
 from sensedb_build.annotate.features import Description
 from sensedb_build.annotate.overlaps import Features
 from sensedb_build.tables import Floats, Ints
@@ -72,7 +71,7 @@ class RatingModel:
         """The mean of what the network makes of each pair, and of its reverse."""
         (axes, first, *weights), (first_bias, *biases) = self._weights, self.network.biases
         rows, places = np.unique(description.words, return_inverse=True)
-        here, there = _exact_product(scaled_vectors(rows), axes)[places]
+        here, there = _exact_product(standardized(description.vectors[rows]), axes)[places]
         sums, differences = sums_and_differences(description.features, self.features)
         even = np.concatenate([(here + there).T, (here * there).T, sums]).T
         odd = np.concatenate([differences, (here - there).T]).T
@@ -101,9 +100,8 @@ def load_rating_model() -> RatingModel:
     return RatingModel(features.tolist(), axes, Network(tuple(layers[::2]), tuple(layers[1::2])))
 
 
-def scaled_vectors(rows: Ints) -> Floats:
-    """Rows of the word vectors, with a variance of 1 in each dimension."""
-    vectors = load_vectors()[rows]
+def standardized(vectors: Floats) -> Floats:
+    """Unit vectors, scaled to a variance of 1 in each dimension."""
     return vectors * np.float32(vectors.shape[-1] ** 0.5)
 
 

@@ -12,6 +12,7 @@ from scipy.special import expit
 from sensedb.network import Network
 from sensedb.vectors import MISSING, load_vectors
 from sensedb_build.annotate.tokens import KINDS, MARK, importance, tokenize
+from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.run.workers import in_threads
@@ -22,7 +23,6 @@ FORMALITY, COMPLEXITY = range(2)  # the network's outputs
 
 _BLOCK = 8192
 _LONGEST = 32  # letters; a longer word is no harder
-_ENDINGS = "s ed ing ly y er e ion al ive ity ent ous ate ic ce t a o"
 _MOST_OF_A_FEATURE = 9  # in the sum over a phrase's words
 _PEAKING = 3  # The first features of a word are also taken at their highest in a phrase.
 
@@ -67,7 +67,7 @@ class StyleFeatures:
             "has an apostrophe": pc.match_substring(spelled, "'"),
             "has a vector": self._rows != MISSING,
             **{f"is a {name}": kind == each for each, name in enumerate(KINDS)},
-            **{f"ends in {end}": pc.ends_with(spelled, end) for end in _ENDINGS.split()},
+            **{f"ends in {end}": pc.ends_with(spelled, end) for end in GRAMMAR["style_endings"]},
         }
         self._words = np.column_stack(list(features.values())).astype(np.float32)
 

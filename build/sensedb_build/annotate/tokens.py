@@ -9,24 +9,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from wordfreq import get_frequency_dict
 
+from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.lexicon import FUNCTION_WORDS
 from sensedb_build.tables import Floats, Ints
 
 KINDS = ("word", "mark", "number", "negation", "function word")
 WORD, MARK, NUMBER, NEGATION, FUNCTION = range(len(KINDS))
-_NEGATIONS = "not n't no never non without nor neither none nobody nothing nowhere cannot hardly"
-NEGATIONS = frozenset(_NEGATIONS.split())
 
 _TOKEN = re.compile(r"n't|\w+?(?=n't)|'?\w+(?:[.,]\d+)*|[^\w\s-]")
-_AUXILIARIES = "be is are was were been being have has had having do does did"
-_KIND_OF = dict.fromkeys([*FUNCTION_WORDS, *_AUXILIARIES.split()], FUNCTION) | dict.fromkeys(
-    NEGATIONS, NEGATION
-)
-# Spelled out, `can't` differs from `can` by a negation and nothing else.
-_SPELLED_OUT = {
-    "cannot": ["can", "not"], "can't": ["can", "not"], "won't": ["will", "not"],
-    "without": ["not", "with"], "ca": ["can"], "wo": ["will"], "n't": ["not"],
-}  # fmt: skip
+_KIND_OF = dict.fromkeys([*FUNCTION_WORDS, *GRAMMAR["auxiliaries"]], FUNCTION)
+_KIND_OF |= dict.fromkeys(GRAMMAR["negations"], NEGATION)
+_SPELLED_OUT: dict[str, list[str]] = GRAMMAR["spelled_out"]
+# A token's weight is that of its kind, times a rarity that rises in a line between these values.
+_ZIPF_RANGE, _RARITY_RANGE = (2.7, 7.1), (1.2, 0.1)
 _WEIGHT_OF_KIND = np.array([1, 0.02, 1, 0.5, 0.4], np.float32)
 
 
@@ -67,7 +62,8 @@ def importance(words: Sequence[str]) -> Importance:
     frequencies = get_frequency_dict("en")
     zipf = np.log10(np.array([frequencies.get(word, 1e-9) for word in words], np.float32)) + 9
     kind = np.fromiter(map(_kind, words), np.int8, len(words))
-    return Importance(kind, zipf, np.clip((7.5 - zipf) / 4, 0.1, 1.2) * _WEIGHT_OF_KIND[kind])
+    rarity = np.interp(zipf, _ZIPF_RANGE, _RARITY_RANGE).astype(np.float32)
+    return Importance(kind, zipf, rarity * _WEIGHT_OF_KIND[kind])
 
 
 def _split(chunk: str) -> list[str]:

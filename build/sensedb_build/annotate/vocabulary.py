@@ -12,19 +12,12 @@ from scipy.sparse import csr_array, eye_array
 
 from sensedb_build.annotate.tokens import Tokens, tokenize
 from sensedb_build.resources.background import load_background
+from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
 from sensedb_build.tables import UNKNOWN, Evidence, Ints
 
-# WordNet has no prepositions or pronouns.
-_CLOSED_CLASS_ANTONYMS = """
-    before/after above/below over/under in/out on/off up/down to/from for/against with/without
-    inside/outside within/outside since/until all/none some/none both/neither either/neither
-    everything/nothing something/nothing everyone/nobody everybody/nobody someone/nobody
-    somebody/nobody everywhere/nowhere somewhere/nowhere he/she him/her his/her yes/no
-    always/never
-"""
 _OPPOSITES: dict[str, list[str]] = defaultdict(list)
-for _a, _b in (pair.split("/") for pair in _CLOSED_CLASS_ANTONYMS.split()):
+for _a, _b in (pair.split("/") for pair in GRAMMAR["closed_class_antonyms"]):
     _OPPOSITES[_a].append(_b)
     _OPPOSITES[_b].append(_a)
 

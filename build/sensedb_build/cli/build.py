@@ -1,6 +1,5 @@
 """The `build` command."""
 
-import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +8,7 @@ import typer
 from sensedb.cli.options import MinScore
 from sensedb.cli.output import print_json, printable
 from sensedb_build.cli.cluster import Language
+from sensedb_build.cli.process import spare_the_collector
 
 _SIMILARITIES = "learned, ppdb, ppdb-cosine, ppdb-js, translations or distributional"
 
@@ -76,8 +76,7 @@ def build(
 
     Example: sensedb build ppdb-2.0-s-lexical.gz -o senses.db
     """
-    # A build makes millions of strings and hardly a cycle: frequent collection only costs time.
-    gc.set_threshold(200_000)
+    spare_the_collector()
     from sensedb_build.recipe import load_settings, parse_assignments
 
     flags = {

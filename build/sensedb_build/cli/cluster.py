@@ -9,6 +9,7 @@ import typer
 from sensedb.cli.options import Json
 from sensedb.cli.output import print_json, printable
 from sensedb.export.text import cluster_line
+from sensedb_build.cli.process import running_models, spare_the_collector
 
 if TYPE_CHECKING:
     from sensedb_build.induce import ClusterSettings
@@ -85,15 +86,15 @@ def cluster(
 
     Example: echo 'coach.n :: trainer tutor mentor bus carriage' | sensedb cluster -
     """
+    spare_the_collector()
     from sensedb_build.induce import cluster_sets, set_evidence
     from sensedb_build.resources.detection import in_given_language
-    from sensedb_build.run.workers import limit_cores
     from sensedb_build.sources import read_word_lists
 
     settings = cluster_settings(preset, method, similarity, k_similarity, entailment)
     lists = read_word_lists(sets)
     texts = (text for word, _, words in lists for text in (word, *words))
-    with limit_cores(None), in_given_language(language, texts):
+    with running_models(), in_given_language(language, texts):
         clusters = cluster_sets(lists, settings, set_evidence(lists, embeddings, alignments or ()))
     for line in clusters:
         if json:

@@ -9,6 +9,7 @@ from sensedb.cli.options import Json
 from sensedb.cli.output import print_json, printable
 from sensedb.export.text import as_text
 from sensedb_build.cli.cluster import Language
+from sensedb_build.cli.process import running_models, spare_the_collector
 
 Embeddings = Annotated[
     Path | None,
@@ -35,10 +36,10 @@ def rate(
 
     Example: printf 'hot\\tcold\\nbuy\\tpurchase\\n' | sensedb rate -
     """
+    spare_the_collector()
     from sensedb_build.annotate.listed import Rated, rate_file
-    from sensedb_build.run.workers import limit_cores
 
-    with limit_cores(None):
+    with running_models():
         results = rate_file(pairs, embeddings, language)
     if not json:
         print(*Rated._fields[:-1], sep="\t")

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, load_lexicon
 from sensedb_build.tables import UNKNOWN, Ints, Translations
@@ -21,7 +22,7 @@ BACKGROUND_FILE = Path(__file__).parents[1] / "data" / "background.npz"
 # A form stands for its lemma when the lemma has this many times its translations.
 _LEMMA_DOMINANCE = 8
 _CACHED_WORDS = 1 << 17
-_AUXILIARIES = frozenset(["be", "have", "do", "'m", "'re", "'s", "'ve", "'d", "'ll", "very"])
+_LIGHT_WORDS = frozenset(GRAMMAR["light_words"])
 
 
 def language_fingerprints(translations: Translations) -> list[int]:
@@ -109,7 +110,7 @@ class Background:
 @english_only(list[str])
 def _content(lemmas: Iterable[str]) -> list[str]:
     words = (word for word in lemmas if word not in FUNCTION_WORDS and word[0].isalnum())
-    return [word for word in words if word not in _AUXILIARIES]
+    return [word for word in words if word not in _LIGHT_WORDS]
 
 
 @cache

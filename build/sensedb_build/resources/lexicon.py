@@ -7,7 +7,7 @@ import json
 import lzma
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,16 @@ import numpy as np
 
 from sensedb_build.resources.frequencies import word_zipf
 from sensedb_build.resources.language import english_only
-from sensedb_build.resources.morphology import possible_stems, regular_inflections
+from sensedb_build.resources.morphology import (
+    INFLECTED_ENDINGS,
+    possible_stems,
+    regular_inflections,
+)
 from sensedb_build.tables import Floats
 
 LEXICON_FILE = Path(__file__).parents[1] / "data" / "lexicon.json.xz"
 OPEN_CLASSES = "nvar"
+_CACHED_FORMS = 1 << 18
 
 FUNCTION_WORDS = frozenset(LEXICON_FILE.with_name("function_words.txt").read_text("utf-8").split())
 
@@ -49,6 +54,8 @@ class Lexicon:
             for lemma, inflections in table.items():
                 for form in {form for _, form in inflections}:
                     self._irregular_lemmas[form, pos].append(lemma)
+        self._irregular_forms = {form for form, _ in self._irregular_lemmas}
+        self._bases = lru_cache(_CACHED_FORMS)(self._find_bases)  # Every stage asks for them.
 
     def __contains__(self, text: str) -> bool:
         return text in self._synsets
@@ -115,11 +122,15 @@ class Lexicon:
 
     def bases(self, form: str, pos: str) -> list[str]:
         """The other lemmas that `form` inflects, the commonest first."""
+        may_inflect = form.endswith(INFLECTED_ENDINGS) or form in self._irregular_forms
+        return list(self._bases(form, pos)) if may_inflect else []
+
+    def _find_bases(self, form: str, pos: str) -> tuple[str, ...]:
         stems = (*self._irregular_lemmas.get((form, pos), ()), *possible_stems(form, pos))
         bases = {
             stem for stem in stems if stem in self._synsets and self._inflects(form, stem, pos)
         }
-        return sorted(bases, key=lambda base: (-self.uses(base, pos), base))
+        return tuple(sorted(bases, key=lambda base: (-self.uses(base, pos), base)))
 
     def _inflects(self, form: str, stem: str, pos: str) -> bool:
         if form == stem or form in FUNCTION_WORDS or pos not in self.parts_of_speech(stem):

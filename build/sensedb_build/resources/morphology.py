@@ -14,6 +14,7 @@ _ENDINGS = {
         ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"), ("ying", "ie"),
     ),
 }  # fmt: skip
+INFLECTED_ENDINGS = tuple({ending for endings in _ENDINGS.values() for ending, _ in endings})
 
 
 def _with_s(word: str) -> str:

@@ -6,12 +6,13 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import is_jitted
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
@@ -36,6 +37,25 @@ def jit(function: Kernel) -> Kernel:
         return cast(Kernel, compiler(function))
     finally:
         numba.config.CACHE_DIR = configured
+
+
+@contextmanager
+def on_first_compilation(say: Callable[[str], object]) -> Iterator[None]:
+    """If the block has to compile a kernel, tell the user why they wait."""
+
+    class Listener(event.Listener):
+        has_spoken = False
+
+        def on_start(self, event: object) -> None:
+            if not self.has_spoken:
+                self.has_spoken = True
+                say("Compiling sensedb's kernels for this machine: only a first run waits for this")
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
 
 
 @cache

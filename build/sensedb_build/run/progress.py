@@ -40,6 +40,9 @@ class Progress:
         self.seconds[name] = time.perf_counter() - start
         self._console.print(f"{name:24}{self.seconds[name]:8.1f} s")
 
+    def say(self, text: str) -> None:
+        self._console.print(text)
+
     def track(self, items: Iterable[Item], total: int) -> Iterator[Item]:
         """Yield `items`, and advance the running stage's bar after each."""
         for done, item in enumerate(items, 1):

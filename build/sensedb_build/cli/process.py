@@ -1,0 +1,27 @@
+"""Sets up the process for a command that loads the builder's models."""
+
+import atexit
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+_ALLOCATIONS_PER_COLLECTION = 2_000_000
+
+
+def spare_the_collector() -> None:
+    """The builder makes millions of objects and hardly a cycle, so collecting only costs time."""
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # Python would go through them all once more as it exits.
+
+
+@contextmanager
+def running_models() -> Iterator[None]:
+    """Use every core, and tell a user at a terminal if kernels must first be compiled."""
+    from sensedb_build.run.jit import on_first_compilation
+    from sensedb_build.run.workers import limit_cores
+
+    say = partial(print, file=sys.stderr) if sys.stderr.isatty() else lambda _: None
+    with limit_cores(None), on_first_compilation(say):
+        yield
