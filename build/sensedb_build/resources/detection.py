@@ -18,8 +18,9 @@ _SAMPLE = 2000  # terms
 _ENGLISH_SHARE = 0.6  # If the lexicon knows this share of the words, nothing more is asked.
 _LEAD = 1.0  # on the Zipf scale: a word speaks for a language in which it is ten times as common
 # Words that no list has, such as jargon and product names, speak for nothing. Another language
-# needs more than this many words plus this share of all, and this many for each English one.
-_LEAST_WORDS, _LEAST_SHARE, _LEAST_ODDS = 2, 0.08, 4
+# needs more than this many words for each that speaks for English, and more than this share of all,
+# kept within these bounds.
+_LEAST_ODDS, _LEAST_SHARE, _LEAST_WORDS, _ENOUGH_WORDS = 4, 0.35, 2, 50
 _LATIN = re.compile("[a-zß-ɏ]")
 
 
@@ -68,6 +69,7 @@ def _likeliest_language(words: list[str]) -> tuple[str, list[str]]:
     code = max(codes, key=lambda code: leads(code, "small").clip(0).sum())
     lead = leads(code, "best")
     count, against = np.sum(lead >= _LEAD), np.sum(lead <= -_LEAD)
-    if count <= max(_LEAST_WORDS + _LEAST_SHARE * len(words), _LEAST_ODDS * against):
+    needed = np.clip(_LEAST_SHARE * len(words), _LEAST_WORDS, _ENOUGH_WORDS)
+    if count <= max(needed, _LEAST_ODDS * against):
         return code, []
     return code, [words[place] for place in np.argsort(-lead, kind="stable")[:count]]

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
-from sensedb_build.resources.language import cache_by_language, in_english
+from sensedb_build.resources.language import cache_by_language, english_only
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.resources.morphology import regular_inflections
 from sensedb_build.tables import Bools, EntryKey, Graph
@@ -36,6 +36,7 @@ def _entries(items: str) -> set[EntryKey]:
     return found
 
 
+@english_only(lambda _: iter(list[tuple[set[EntryKey], set[EntryKey]]]()))
 def read_list(name: str) -> Iterator[tuple[set[EntryKey], set[EntryKey]]]:
     """The entries before and after the colon of each line. An indented line continues the last."""
     text = re.sub(r"(?m)^#.*", "", (LISTS / f"{name}.txt").read_text("utf-8"))
@@ -76,7 +77,8 @@ class Guard:
         self._singular = {form: word for form, word in plurals.items() if form not in words}
         # `retard.n` says nothing of a phrase, in which the word may be a verb.
         untagged = {word for word, pos in self._never if pos == "x"}
-        self._stems = re.compile("|".join(fnmatch.translate(w) for w in untagged if "*" in w))
+        stems = [fnmatch.translate(word) for word in untagged if "*" in word]
+        self._stems = re.compile("|".join(stems) or "$")
         self._taints = cache(
             lambda word: self._singular.get(word, word) in untagged or bool(self._stems.match(word))
         )
@@ -119,17 +121,9 @@ class Guard:
         return text not in self._apart.get((word, pos), ())
 
 
-class _NoGuard(Guard):
-    """The lists are of English words, and say nothing of another language's."""
-
-    def __init__(self) -> None:
-        self._never, self._ruled, self._taints = set(), set(), cache(lambda _: False)
-        self._closed, self._doubtful, self._apart, self._singular = {}, {}, {}, {}
-
-
 @cache_by_language(1)
 def load_guard() -> Guard:
-    return Guard() if in_english() else _NoGuard()
+    return Guard()
 
 
 def is_offensive(graph: Graph) -> Bools:
