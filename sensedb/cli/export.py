@@ -12,7 +12,7 @@ import typer
 
 from sensedb import Database, NotFoundError, UsageError
 from sensedb.cli.destination import Output, destination
-from sensedb.cli.lookup import _expand
+from sensedb.cli.lookup import expand_input
 from sensedb.cli.options import (
     Db,
     Exact,
@@ -99,7 +99,7 @@ def export(
     chosen = Selection(method, k, level, min_membership, min_score, relations or None, style, limit)
     _check(format, output, chosen)
     with open_database(db) as database, ExitStack() as files:
-        known = _known(database, _expand(words), pos, exact) if words else None
+        known = _known(database, expand_input(words), pos, exact) if words else None
         credits = notice(database.info())
         if format is Format.solr:
             rules = _not_empty(search_rules(database, known, pos, exact, chosen), "synonym")

@@ -51,7 +51,7 @@ def show_senses(
     """Print each word's senses. Exits with status 1 if there were words, and none had any."""
     outcomes = set()
     with sensedb.open(db) as database:
-        for word in _expand(words):
+        for word in expand_input(words):
             senses = database.senses(word, pos, **options)
             if not senses:
                 report_unknown(database, word, pos)
@@ -66,7 +66,7 @@ def show_senses(
         sys.exit(1)
 
 
-def _expand(words: Iterable[str]) -> Iterator[str]:
+def expand_input(words: Iterable[str]) -> Iterator[str]:
     """`words`, with the lines of standard input in place of a dash."""
     for word in words:
         if word != "-":
