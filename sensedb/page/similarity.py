@@ -23,8 +23,7 @@ def member_similarity(
     """
     shown = members[:MOST_SHOWN]
     words = [member.text for member in shown]
-    table = load_vectors()
-    vectors = table[table.rows(words)].astype(np.float64)
+    vectors = meanings(words).astype(np.float64)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     if 2 * np.count_nonzero(lengths) > len(shown):
         units = vectors / np.where(lengths, lengths, np.nan)
@@ -35,6 +34,12 @@ def member_similarity(
         measure += f", for the best {MOST_SHOWN} members"
     values = [[None if isnan(x) else round(x, 2) for x in row] for row in matrix.tolist()]
     return {"words": words, "values": values, "measure": measure}
+
+
+def meanings(words: Sequence[str]) -> NDArray[np.float32]:
+    """The words' unit vectors, or zeros for one that the table lacks."""
+    table = load_vectors()
+    return table[table.rows(words)]
 
 
 def _shared_membership(

@@ -29,7 +29,7 @@ from sensedb.values import Edit, Rewrite
 
 # By default an edit needs the first. A text with too few rewrites by that measure gets more, each
 # with a single edit that reaches the second. Both were chosen on model-labelled edits.
-SAFE_CONFIDENCE, FAIR_CONFIDENCE = 0.8, 0.51
+SAFE_CONFIDENCE, FAIR_CONFIDENCE = 0.8, 0.46
 MOST_REWRITES = 1000
 _TEXTS_PER_BATCH = 64
 _PREFERENCE = 12  # An edit is drawn in proportion to this power of its trust.
@@ -85,8 +85,7 @@ class Augmenter:
         sites = (
             (number, site)
             for number, text in enumerate(texts if self._rate and self._n else ())
-            for site in find_sites(reader, text, self._protected)
-            if self._least < LOOSE_SHARE or reader.has_synonym(site.target.slot.form)
+            for site in find_sites(reader, text, self._protected, self._least > LOOSE_SHARE)
         )
         for batch in batches(sites):
             for number, choice in self._choices(reader, texts, batch):

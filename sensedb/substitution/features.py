@@ -16,7 +16,7 @@ from sensedb.substitution.senses import CUES
 FITS = ("fit", "topic", "left pmi", "right pmi", "left count", "right count")
 # How well a sense's own texts suit the context. They are 0 for an induced sense, which has none.
 DESCRIPTION_FEATURES = (
-    *("described", "definition", "example", "topics", "example gap"),
+    *("described", "definition", "example", "topics"),
     *("most related to topics", "related to topics", "nearby related to topics"),
     *("like topics", "like description", "nearby like topics", "nearby like description"),
 )
@@ -103,8 +103,6 @@ class Batch:
         senses = [entry.senses for entry in self.entries]
         spread = self.senses.spread
         bags = np.concatenate([one.bags for one in senses])
-        examples = np.concatenate([one.examples for one in senses])
-        expectations = self._expectations / np.linalg.norm(self._expectations, axis=1)[:, None]
         pairs = zip(senses, self.occurrences, strict=True)
         cosines = np.concatenate([one.cues @ o.vectors.T for one, o in pairs])
         best = cosines.reshape(len(bags), 2, CUES, -1).max(axis=2)  # (senses, 2, tokens)
@@ -115,7 +113,6 @@ class Batch:
         in_context = np.column_stack(
             [
                 np.vecdot(bags, spread(self._topics)[:, None]),
-                np.vecdot(examples, spread(expectations)),
                 related.max(axis=1),
                 related.sum(axis=1),
                 related[:, _NEARBY].sum(axis=1),

@@ -15,7 +15,7 @@ from sensedb.network import Floats
 from sensedb.substitution.features import Evidence
 from sensedb.substitution.masked_model import MaskedModel
 from sensedb.substitution.reader import Occurrence, Reader
-from sensedb.substitution.tokens import detokenize
+from sensedb.substitution.tokens import TOKEN, detokenize
 from sensedb.vectors import unit
 
 DEFAULT_MODEL = "distilbert/distilroberta-base"
@@ -69,7 +69,8 @@ def _read(model: MaskedModel, reader: Reader, occurrence: Occurrence) -> tuple[F
     is_whole = np.array([[len(ids) == 1] for ids in tokens])
     fits = np.hstack([shares * is_whole, shares * ~is_whole, is_whole])
 
-    examples = _example_states(model, candidates.senses.sentences)
+    forms = (entry.word, *reader.lemma(entry.word, entry.pos).forms.values())
+    examples = _example_states(model, forms, candidates.senses.examples)
     is_read = examples.any(axis=1, keepdims=True)
     cosines = examples @ unit(states[:2]).T
     centred = cosines - cosines.sum(axis=0) / max(is_read.sum(), 1)
@@ -103,20 +104,24 @@ def _probe(
 
 
 @lru_cache(_CACHED_ENTRIES)
-def _example_states(model: MaskedModel, sentences: tuple[tuple[str, str] | None, ...]) -> Floats:
+def _example_states(
+    model: MaskedModel, forms: tuple[str, ...], examples: tuple[str | None, ...]
+) -> Floats:
     """The direction of the word's state in each sense's example, or zeros. One pass reads all."""
     ids: list[int] = []
     positions: list[int] = []
     groups: list[int] = []
-    row_of = {}
-    for number, sentence in enumerate(sentences[:_MOST_EXAMPLES] if len(sentences) > 1 else ()):
-        if sentence:
-            before, rest = _sides(model, sentence[0], f" {sentence[1]}")
+    firsts, row_of = {form.partition(" ")[0] for form in forms}, {}
+    for number, example in enumerate(examples[:_MOST_EXAMPLES] if len(examples) > 1 else ()):
+        tokens = TOKEN.finditer(example or "")
+        if word := next((token for token in tokens if token[0].lower() in firsts), None):
+            left, right = word.string[: word.start()], word.string[word.start() :]
+            before, rest = _sides(model, left, f" {right}")
             row_of[number] = len(ids) + len(before)
             ids += before + rest
             positions += range(len(before + rest))
             groups += [number] * len(before + rest)
-    states = np.zeros((len(sentences), model.width), np.float32)
+    states = np.zeros((len(examples), model.width), np.float32)
     if row_of:
         sees = np.equal.outer(groups, groups)
         states[list(row_of)] = unit(model.run(ids, positions, sees, list(row_of.values()), [0])[0])

@@ -69,7 +69,6 @@ class Reader:
         self.forms = lru_cache(_CACHED_WORDS)(partial(readings_by_form, connection))
         self.written = lru_cache(_CACHED_WORDS)(self._written)
         self.replaceable = lru_cache(_CACHED_WORDS)(self._replaceable)
-        self.has_synonym = lru_cache(_CACHED_WORDS)(partial(queries.has_synonym, connection))
         self.particles = lru_cache(_CACHED_WORDS)(self._particles)
         self._phrases = lru_cache(_CACHED_WORDS)(self._read_phrases)
 
@@ -98,10 +97,12 @@ class Reader:
                     return length, parts
         return 0, set()
 
-    def _replaceable(self, form: str) -> list[Reading]:
+    def _replaceable(self, form: str, needs_synonym: bool) -> list[Reading]:
         """The readings of a form of a word that `augment` may change, or else none."""
         kept = grammar().kept
         if len(form) < _FEWEST_LETTERS or form in kept or not _WORDS.fullmatch(form):
+            return []
+        if needs_synonym and not queries.has_synonym(self.connection, form):
             return []
         readings = self.forms(form, None).get(form, [])
         return readings if kept.isdisjoint(one.entry.word for one in readings) else []

@@ -1,6 +1,6 @@
 """Which entry and inflection a written word stands for: `saw` is a tool, or the past of `see`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,9 +46,9 @@ def _as_shares(readings: list[Reading]) -> list[Reading]:
     # commoner than its base, as `later` is, has a meaning of its own.
     compared = {r.entry.pos: r.weight for r in reversed(readings) if r.tag in _COMPARED}
     readings = [r for r in readings if r.tag or r.weight > compared.get(r.entry.pos, 0)]
-    totals = Counter[int]()
+    totals: dict[int, float] = defaultdict(float)
     for reading in readings:
-        totals[reading.column] += reading.weight  # type: ignore[assignment]
+        totals[reading.column] += reading.weight
     return [Reading(*reading[:3], reading.weight / totals[reading.column]) for reading in readings]
 
 

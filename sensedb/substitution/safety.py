@@ -12,27 +12,28 @@ from sensedb.substitution.lemmas import Lemma
 from sensedb.substitution.reader import WIDE, Occurrence
 from sensedb.substitution.scoring import Scores
 
-LOOSE_SHARE = 0.5
+LOOSE_SHARE = 0.45
 
 _NOUNS = [TAGS.index(tag) for tag in ("NN", "NNS", "NNP")]
 _NAME, _FUNCTION_WORD = TAGS.index("NNP"), TAGS.index("X")
 _DOUBT = 0.15  # A tag or a reading that is as likely as this cannot be ruled out.
 _COLLOCATION = 1.5  # The PMI from which two words seem to belong together,
 _PMI_LOSS = 2.5  # and the most of it that a substitute may lose.
+_LEAST_FREQUENCY = 3  # On the Zipf scale: once in a million words.
 _UNSAFE_USAGES = frozenset(("dated", "technical", "uk", "us"))
 
 
 def free_words(occurrences: Sequence[Occurrence]) -> list[bool]:
-    """Whether each is surely a content word of a known class, and not a noun that modifies another."""
+    """Whether each is surely a content word of a known class, and no modifier in a compound noun."""
     model = context_model()
-    nouns = [place for place, one in enumerate(occurrences) if one.reading.entry.pos == "n"]
+    places = [place for place, one in enumerate(occurrences) if _may_modify(one)]
     modifies = np.zeros(len(occurrences), bool)
-    if nouns:
+    if places:
         after = slice(WIDE + 1 - NEAR, WIDE + NEAR + 2)  # the window around the next token
-        tokens = [token for place in nouns for token in occurrences[place].tokens[after]]
-        codes = model.codes(tokens).reshape(len(nouns), -1)
+        tokens = [token for place in places for token in occurrences[place].tokens[after]]
+        codes = model.codes(tokens).reshape(len(places), -1)
         tags = model.tag(model.inputs(codes), codes[:, NEAR])
-        modifies[nouns] = tags[:, _NOUNS].sum(axis=1) > 2 * _DOUBT
+        modifies[places] = tags[:, _NOUNS].sum(axis=1) > 2 * _DOUBT
     return [
         not is_modifier
         and one.reading.entry.pos != "x"
@@ -43,13 +44,18 @@ def free_words(occurrences: Sequence[Occurrence]) -> list[bool]:
     ]
 
 
+def _may_modify(occurrence: Occurrence) -> bool:
+    """Before a noun, `growing` may be an adjective, a verb or part of a compound."""
+    return occurrence.reading.entry.pos == "n" or occurrence.target.slot.form.endswith("ing")
+
+
 def trust(scores: Scores) -> Floats:
     """Each candidate's confidence as `min_confidence` sees it; -1 if it breaks a collocation.
 
     Readers accept many a word that shifts the meaning, such as `customers` for `users`. So it
-    counts in full only if a person gave it as a synonym of a sense that is certain, and else for
-    as little as `LOOSE_SHARE`. It must also go with the neighbours that the word goes with, which
-    keeps `heavy rain` from `weighty rain`, and `consists of` from `comprises of`.
+    counts in full only if it was given as a synonym of a sense that is certain, and else for as
+    little as `LOOSE_SHARE`; and for that share again if it is rare. It must also go with the
+    neighbours that the word goes with, which keeps `consists of` from `comprises of`.
     """
 
     def feature(name: str) -> Floats:
@@ -59,6 +65,7 @@ def trust(scores: Scores) -> Floats:
     for side in "left", "right":
         own, change = feature(f"word's {side} pmi"), feature(f"relative {side} pmi")
         found[(own > _COLLOCATION) & ((change < -_PMI_LOSS) | (own + change < 0))] = -1
+    found[(feature("frequency") > 0) & (feature("frequency") < _LEAST_FREQUENCY)] *= LOOSE_SHARE
     found[scores.batch.candidates.starts] = -1
     return found
 
@@ -76,6 +83,7 @@ def suits(word: Lemma, substitute: Lemma, usage: tuple[str, ...], style: str | N
     is_phrasal_verb = "VBG" in substitute.forms and substitute.words[-1] in grammar().verb_endings
     return (
         (len(substitute.words) == 1 or len(word.words) > 1 or is_phrasal_verb)
+        and ("-" not in substitute.text or "-" in word.text)
         and _UNSAFE_USAGES.isdisjoint(usage)
         and ("informal" not in usage or style == "casual")
         and (substitute.is_uncountable or not word.is_uncountable)

@@ -33,8 +33,10 @@ class Site(NamedTuple):
     length: int  # in tokens
 
 
-def find_sites(reader: Reader, text: str, protected: re.Pattern[str] | None) -> list[Site]:
-    """The words and whole phrasal verbs that have an entry, as far as their spelling can tell."""
+def find_sites(
+    reader: Reader, text: str, protected: re.Pattern[str] | None, needs_synonym: bool
+) -> list[Site]:
+    """The words and whole phrasal verbs that may be changed, as far as their spelling can tell."""
     tokens = TOKEN.findall(text)
     padded = [*[EDGE] * WIDE, *tokens, *[EDGE] * WIDE]
     words = [token.lower().replace("’", "'") for token in padded[WIDE:]]
@@ -50,7 +52,7 @@ def find_sites(reader: Reader, text: str, protected: re.Pattern[str] | None) -> 
     sites = []
     for place, length in _units(reader, words, len(tokens)):
         form = " ".join(words[place : place + length])
-        if not (readings := reader.replaceable(form)):
+        if not (readings := reader.replaceable(form, needs_synonym)):
             continue
         start, end = starts[place], starts[place + length - 1] + len(tokens[place + length - 1])
         before, after = (

@@ -40,5 +40,5 @@ def shape(token: str) -> int:
         case = "upper"
     else:
         case = "title" if token[:1].isupper() else "other"
-    ending = next(place for place, ending in enumerate(ENDINGS) if key(token).endswith(ending))
+    ending = list(map(key(token).endswith, ENDINGS)).index(True)
     return CASES.index(case) * len(ENDINGS) + ending
