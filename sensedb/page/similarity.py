@@ -15,17 +15,17 @@ MOST_SHOWN = 50
 
 
 def member_similarity(
-    members: Sequence[PairRow], clusterings: Sequence[Sequence[Sense]]
+    members: Sequence[PairRow], clusterings: Sequence[Sequence[Sense]], *, in_english: bool
 ) -> dict[str, Any]:
     """The best members, a square matrix of their similarities, and the name of the measure.
 
-    The measure is the cosine if most of them have a vector, and is None for those that do not.
+    In English it is the cosine if most of them have a vector, and is None for those that do not.
     """
     shown = members[:MOST_SHOWN]
     words = [member.text for member in shown]
     vectors = meanings(words).astype(np.float64)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    if 2 * np.count_nonzero(lengths) > len(shown):
+    if in_english and 2 * np.count_nonzero(lengths) > len(shown):
         units = vectors / np.where(lengths, lengths, np.nan)
         measure, matrix = "cosine of word vectors", units @ units.T
     else:

@@ -7,6 +7,7 @@ from typing import Any
 from sensedb import Database, Sense, queries
 from sensedb.clusterings import clusterings
 from sensedb.metadata import Info
+from sensedb.metadata import is_english, language_of
 from sensedb.opposites import opposites
 from sensedb.page.document import render
 from sensedb.page.similarity import member_similarity
@@ -62,7 +63,11 @@ def _entry(db: Database, word: str, pos: str) -> dict[str, Any]:
             }
             for stop, found in zip(stops, senses, strict=True)
         ],
-        "similarity": member_similarity([p for p in pairs if p.text in members], senses),
+        "similarity": member_similarity(
+            [p for p in pairs if p.text in members],
+            senses,
+            in_english=is_english(language_of(db.connection)),
+        ),
         "tail": [p.text for p in pairs if p.text not in members and p.relation != "exclusion"],
     }
 

@@ -80,3 +80,9 @@ def test_a_missing_scheduler_is_reported_before_the_work(build, folder, monkeypa
         with pytest.raises(sensedb.Error, match="cannot reach a Dask scheduler"):
             build(scheduler=f"tcp://127.0.0.1:{reserved.getsockname()[1]}")
     assert not (folder / "out.db.partial").exists()
+
+
+def test_workers_keep_to_the_language(build, cluster, folder):
+    build(language="cy", output="here.db")
+    build(language="cy", scheduler=cluster.scheduler_address)
+    assert (folder / "out.db").read_bytes() == (folder / "here.db").read_bytes()
