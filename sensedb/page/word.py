@@ -6,8 +6,7 @@ from typing import Any
 
 from sensedb import Database, Sense, queries
 from sensedb.clusterings import clusterings
-from sensedb.metadata import Info
-from sensedb.metadata import is_english, language_of
+from sensedb.metadata import Info, is_english, language_of
 from sensedb.opposites import opposites
 from sensedb.page.document import render
 from sensedb.page.similarity import member_similarity
