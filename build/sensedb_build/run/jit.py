@@ -43,7 +43,7 @@ def jit(function: Kernel) -> Kernel:
 def on_first_compilation(say: Callable[[str], object]) -> Iterator[None]:
     """If the block has to compile a kernel, tell the user why they wait."""
 
-    class Listener(event.Listener):
+    class Listener(event.Listener):  # type: ignore[misc]
         has_spoken = False
 
         def on_start(self, event: object) -> None:
