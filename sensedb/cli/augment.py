@@ -100,6 +100,6 @@ def _as_file(text: str) -> Path | None:
     if text == "-" or (path.suffix.lower() in FORMATS and " " not in text):
         return path
     with suppress(OSError):  # A sentence may be too long for a name.
-        if (path.suffix or path.parent.name) and path.is_file():
+        if (path.suffix or path.parent.name) and path.exists() and not path.is_dir():
             return path
     return None

@@ -75,6 +75,7 @@ class Augmenter:
         self._connection, self._ranker = connection, ranker_named(ranker)
         self._n, self._rate, self._least, self._style = n, rate, least, style
         self._safe = SAFE_CONFIDENCE if min_confidence is None else least
+        self._needs_synonym = least > LOOSE_SHARE
         self._seed = seed
         self._protected = _pattern(reader_of(connection), protect)
 
@@ -85,7 +86,7 @@ class Augmenter:
         sites = (
             (number, site)
             for number, text in enumerate(texts if self._rate and self._n else ())
-            for site in find_sites(reader, text, self._protected, self._least > LOOSE_SHARE)
+            for site in find_sites(reader, text, self._protected, self._needs_synonym)
         )
         for batch in batches(sites):
             for number, choice in self._choices(reader, texts, batch):
@@ -97,7 +98,15 @@ class Augmenter:
     ) -> Iterator[tuple[int, Choice]]:
         read = read_contexts([site.target for _, site in sites])
         marked = zip(sites, read, free_words([readings[0] for readings in read]), strict=True)
-        free = [(*numbered, readings) for numbered, readings, is_free in marked if is_free]
+        free = [
+            (number, site, readings)
+            for (number, site), readings, is_free in marked
+            if is_free
+            and (
+                not self._needs_synonym
+                or readings[0].reading.entry.id in reader.with_synonyms(site.target.slot.form)
+            )
+        ]
         if not free:
             return
         scores = self._ranker.score(reader, [readings[0] for *_, readings in free])

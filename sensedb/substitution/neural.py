@@ -5,6 +5,7 @@ the sentence while it does not attend to them. So each costs a few tokens, and n
 """
 
 import os
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from threading import Lock
@@ -27,6 +28,7 @@ _REACH = 16  # tokens on each side
 _LONGEST_WORD = 6  # tokens
 _MOST_EXAMPLES = 10  # Of an entry with more senses, only the commonest have their examples read.
 _LOG_SHARES = -12, 6  # Beyond these, a word is simply unlikely, or likely.
+_ARTICLE = re.compile(r"\ban?$", re.IGNORECASE)  # It follows a substitute, so must not choose one.
 _CACHED_ENTRIES = 4096
 _loading = Lock()
 
@@ -78,7 +80,7 @@ def _read(model: MaskedModel, reader: Reader, occurrence: Occurrence) -> tuple[F
 
 
 def _sides(model: MaskedModel, left: str, right: str) -> tuple[list[int], list[int]]:
-    left = detokenize(left.rstrip())
+    left = _ARTICLE.sub("the", detokenize(left.rstrip()))
     before = model.tokens(left[:1].upper() + left[1:])[-_REACH:]
     return [model.first, *before], [*model.tokens(detokenize(right))[:_REACH], model.last]
 

@@ -64,13 +64,16 @@ def lemma(connection: Connection, word: str, pos: str) -> list[Any]:
     return connection.query(_LEMMA, (word, pos) * 2)
 
 
-def has_synonym(connection: Connection, form: str) -> bool:
-    """Whether an entry with this spelling has a member that was given as an equivalent."""
+def synonym_shares(connection: Connection, form: str) -> list[tuple[int, float]]:
+    """The id of each entry with this spelling, and the weight of its senses with a given synonym."""
     sql = """
-        SELECT 1 FROM spellings CROSS JOIN default_members USING (entry)
-        CROSS JOIN kinds ON kinds.id = kind
-        WHERE form = ? AND relation = 'equivalence' AND NOT predicted_relation LIMIT 1"""
-    return bool(connection.query(sql, (form,)))
+        SELECT s.entry, total(weight) FROM (SELECT DISTINCT entry FROM spellings WHERE form = ?) AS f
+        CROSS JOIN default_senses AS s ON s.entry = f.entry WHERE EXISTS (
+            SELECT 1 FROM default_members AS m CROSS JOIN kinds ON kinds.id = kind
+            WHERE m.entry = s.entry AND sense = number
+            AND relation = 'equivalence' AND NOT predicted_relation
+        ) GROUP BY s.entry"""
+    return connection.query(sql, (form,))
 
 
 def phrases(connection: Connection, first: str) -> list[tuple[str, str]]:

@@ -28,8 +28,9 @@ from sensedb.vectors import unit
 WIDE = 14  # The tokens on each side whose topics count.
 LONGEST_PHRASE = 5  # words
 _FEWEST_LETTERS = 3
+_LEAST_SYNONYM_SHARE = 0.25  # A rarer sense is seldom certain enough for `augment`.
 _WORDS = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+)*")
-_CACHED_ENTRIES = 4096  # About 50 KB each, for common words.
+_CACHED_ENTRIES = 5120  # About 50 KB each, for common words.
 _CACHED_WORDS = 65_536
 _EDGES = [EDGE] * WIDE
 # A token's weight in the topic of a gap halves at this distance from it.
@@ -69,6 +70,7 @@ class Reader:
         self.forms = lru_cache(_CACHED_WORDS)(partial(readings_by_form, connection))
         self.written = lru_cache(_CACHED_WORDS)(self._written)
         self.replaceable = lru_cache(_CACHED_WORDS)(self._replaceable)
+        self.with_synonyms = lru_cache(_CACHED_WORDS)(self._with_synonyms)
         self.particles = lru_cache(_CACHED_WORDS)(self._particles)
         self._phrases = lru_cache(_CACHED_WORDS)(self._read_phrases)
 
@@ -102,10 +104,15 @@ class Reader:
         kept = grammar().kept
         if len(form) < _FEWEST_LETTERS or form in kept or not _WORDS.fullmatch(form):
             return []
-        if needs_synonym and not queries.has_synonym(self.connection, form):
+        if needs_synonym and not self.with_synonyms(form):
             return []
         readings = self.forms(form, None).get(form, [])
         return readings if kept.isdisjoint(one.entry.word for one in readings) else []
+
+    def _with_synonyms(self, form: str) -> tuple[int, ...]:
+        """The ids of a form's entries that have a given synonym in a fair share of their uses."""
+        shares = queries.synonym_shares(self.connection, form)
+        return tuple(entry for entry, share in shares if share >= _LEAST_SYNONYM_SHARE)
 
     def _particles(self, form: str) -> frozenset[str]:
         """Those with which a form makes a phrasal verb."""

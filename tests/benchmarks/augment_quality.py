@@ -10,7 +10,7 @@ from augment_sentences import sentences
 
 import sensedb
 
-HELD_OUT = slice(15_000, 15_200)  # The rules and thresholds were chosen on the first 7,000.
+HELD_OUT = slice(17_000, 17_200)  # The rules and thresholds were chosen on the first 7,000.
 LONG = 10  # words
 
 if __name__ == "__main__":
