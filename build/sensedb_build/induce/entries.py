@@ -124,7 +124,9 @@ def _induce_stack(
             others = other_granularities(grouping.affinity(s), k)
             for slot, memberships in zip((COARSER, FINER), others, strict=True):
                 spectral[s, slot, :, : memberships.shape[1]] = memberships
-    weights = importance(scores, evidence.zipf[stack.members], grouping.context.vectors)
+    weights = np.ones_like(scores)
+    if n > 1:  # Most entries of a large table have one paraphrase, which needs no reading.
+        weights = importance(scores, evidence.zipf[stack.members], grouping.context.vectors)
     if given:
         words = [[graph.terms[term] for term in terms] for terms in stack.members.tolist()]
         trees, leaf_weights = given_trees(given, words, affinity(grouping.similarity))

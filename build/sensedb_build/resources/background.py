@@ -60,6 +60,11 @@ class Background:
     def __contains__(self, text: str) -> bool:
         return text in self.id_of
 
+    @cached_property
+    def is_content(self) -> Callable[[str], bool]:
+        """Tells whether a word is neither a function word, a light word nor a mark."""
+        return lru_cache(_CACHED_WORDS)(lambda word: bool(self.content_lemmas(word)))
+
     def content_lemmas(self, text: str) -> list[str]:
         return _content(map(self._lemma, text.split()))
 

@@ -43,7 +43,7 @@ class KnownSenses:
         keys = word_ids * len(PARTS_OF_SPEECH) + pos
         return np.where(word_ids == UNKNOWN, self.no_key, keys)
 
-    @property
+    @cached_property
     def no_key(self) -> int:
         return int(self.fits.shape[0]) - 1
 

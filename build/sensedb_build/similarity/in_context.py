@@ -8,6 +8,7 @@ rest of the set has too count for most.
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,22 +60,32 @@ class Neighbours:
             diags_array(1 / words_per_translation) @ (self._translations.T.tocsr() @ self._select)
         )
         self._links = background.links
+        self._kept: dict[int, tuple[Floats, Ints]] = {}
         degrees = np.diff(self._translations.indptr) + np.diff(self._links.indptr)
         self._hubs = ((1 + degrees @ self._select) ** -HUB_POWER).astype(np.float32)
 
     def ties(self, terms: Ints) -> Ties:
-        """The ties of these terms. A term's tie to itself is as strong as its strongest."""
+        """The ties of these terms. A common term is in many sets, so each term's are kept."""
+        if new := [term for term in terms.tolist() if term not in self._kept]:
+            found = self._find_ties(np.array(new))
+            for term, (start, end) in zip(new, pairwise(found.indptr.tolist()), strict=True):
+                self._kept[term] = found.data[start:end], found.indices[start:end]
+        nothing = np.empty(0, np.float32), np.empty(0, np.int32)
+        data, columns = zip(*map(self._kept.__getitem__, terms.tolist()), nothing, strict=True)
+        cells = np.concatenate(data), np.concatenate(columns), np.cumsum([0, *map(len, data)])
+        return Ties(csr_array(cells, (len(data), self._select.shape[1])), load_vectors().steps)
+
+    def _find_ties(self, terms: Ints) -> csr_array:
+        """A term's tie to itself is as strong as its strongest."""
         own = self._select[terms]
         ties = self._translations[terms] @ self._foreign + self._links[terms] @ self._select
         ties = ties - ties.multiply(own)
         ties.data = ties.data**LINK_POWER * self._hubs[ties.indices]
-        if len(terms):
-            ties = ties + diags_array(ties.max(axis=1).toarray()) @ own
+        ties = ties + diags_array(ties.max(axis=1).toarray()) @ own
         ties.data /= np.repeat(np.sqrt(ties.power(2).sum(axis=1)), np.diff(ties.indptr))
         ties.data[ties.data < LEAST_WEIGHT] = 0
         ties.eliminate_zeros()
-        ties.resize(len(terms) + 1, ties.shape[1])
-        return Ties(ties.astype(np.float32).sorted_indices(), load_vectors().steps)
+        return csr_array(ties.astype(np.float32).sorted_indices())
 
 
 @cache_by_language(1)
@@ -148,7 +159,7 @@ def _readings(text: str, pos: int) -> Iterator[tuple[str, int]]:
     tag, lexicon = PARTS_OF_SPEECH[pos], load_lexicon()
     first, space, rest = text.partition(" ")
     yield from ((base + space + rest, pos) for base in lexicon.bases(first, tag))
-    content = [word for word in text.split() if load_background().content_lemmas(word)]
+    content = list(filter(load_background().is_content, text.split()))
     for word in content if tag == "v" else reversed(content):
         yield from ((lemma, pos) for lemma in (word, *lexicon.bases(word, tag)))
     for word in content:
