@@ -79,6 +79,8 @@ def test_a_word_that_no_list_has_is_not_paired_with_a_group():
 
 def test_only_a_rude_headword_has_a_usage():
     usages = [load_guard().usage(word, "n") for word in ("kikes", "dumb fuck", "gypsy moth", "cat")]
+    assert load_guard().usage("dyke", "n", ["lesbian"]) == ("offensive",)
+    assert load_guard().usage("dyke", "n", ["dam"]) == ()
     assert usages == [("offensive",), ("vulgar",), (), ()]
 
 

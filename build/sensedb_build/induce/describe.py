@@ -39,8 +39,11 @@ class Describer:
                 )
                 for number, texts in enumerate(senses)
             ]
-            if self._guard and (usage := load_guard().usage(word, pos)):
-                rows = [row._replace(usage=usage) for row in rows]
+            if self._guard:
+                rows = [
+                    row._replace(usage=load_guard().usage(word, pos, texts) or row.usage)
+                    for row, texts in zip(rows, senses, strict=True)
+                ]
         links = link_synsets(word, pos, senses, rows)
         return list(map(Description, rows, links))
 

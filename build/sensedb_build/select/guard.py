@@ -3,7 +3,7 @@
 import fnmatch
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -61,6 +61,7 @@ class Guard:
 
     def __init__(self) -> None:
         self._slurs = set(_partners("slurs"))
+        self._groups = set(_partners("groups"))
         self._never = self._slurs.union(_partners("never"))
         self._closed = _partners("slurs", "groups", "sexual")
         self._doubtful = _partners("doubtful")
@@ -98,10 +99,14 @@ class Guard:
         listed = self._as_listed(text)
         return (listed, pos) in self._never or self._is_tainted(listed)
 
-    def usage(self, word: str, pos: str) -> tuple[str, ...]:
-        """The usage of a headword that is itself a slur or an obscenity: not `gypsy moth`."""
+    def usage(self, word: str, pos: str, members: Sequence[str] = ()) -> tuple[str, ...]:
+        """The usage of a sense of a slur or an obscenity: not of `gypsy moth`.
+
+        A doubtful word is a slur in the sense whose best member is a group of people.
+        """
         listed = self._as_listed(word)
-        if (listed, pos) in self._slurs:
+        names_group = bool(members) and (self._as_listed(members[0]), pos) in self._groups
+        if (listed, pos) in self._slurs or (names_group and (listed, pos) in self._doubtful):
             return ("offensive",)
         is_obscene = (listed, pos) in self._never or any(map(self._stems.match, listed.split()))
         return ("vulgar",) if is_obscene else ()
