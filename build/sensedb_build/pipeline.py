@@ -33,6 +33,7 @@ from sensedb_build.select.base import amend, touched_entries
 from sensedb_build.select.complete import with_entries_for_members
 from sensedb_build.select.given import apply_sheet, sheet_terms
 from sensedb_build.select.prune import prune
+from sensedb_build.select.rescore import LIKELY_SCORE
 from sensedb_build.settings import Settings
 from sensedb_build.similarity.in_context import load_neighbours
 from sensedb_build.sources import (
@@ -191,7 +192,9 @@ def _annotate(
         graph = _select(graph, evidence, rater, job)
     graph = apply_sheet(graph, sheet, job.tally, guard=job.settings.guard)
     if job.settings.clean:
-        graph = with_entries_for_members(graph, sheet, guard=job.settings.guard)
+        graph = with_entries_for_members(
+            graph, sheet, _likely(job.settings), guard=job.settings.guard
+        )
     return _not_empty(graph, job.tally)
 
 
@@ -212,7 +215,12 @@ def _select(graph: Graph, evidence: Evidence, rater: Rater | None, job: Job) -> 
                 f"{unused[0]}: labels none of the build's pairs; to add its own, make it an input"
             )
     graph = annotate(graph, evidence, rater)
-    return prune(graph, evidence, settings, tally)
+    return prune(graph, evidence, settings, tally, _likely(settings))
+
+
+def _likely(settings: Settings) -> float:
+    """The score from which a paraphrase counts as a member of a sense."""
+    return settings.min_clustered_score or LIKELY_SCORE
 
 
 def _cluster_and_store(

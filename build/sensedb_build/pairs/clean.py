@@ -44,6 +44,8 @@ def _attested(terms: list[str], lexicon: Lexicon) -> Bools:
         if not _SPELLING.fullmatch(text):
             attested[index] = False
             continue
+        if text in lexicon and text not in lexicon.names:
+            attested[index] = False  # A tag that only dictionaries give it is mostly a slip.
         if text in lexicon.names and frequency[index] < _MIN_NAME_ZIPF:
             continue
         if " " in text and text not in load_background():  # A phrase that only WordNet knows.

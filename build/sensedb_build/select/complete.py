@@ -6,13 +6,12 @@ from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
 from sensedb_build.pairs.rows import keep_rows, member_entries, rank_in_group, with_mirrored
 from sensedb_build.select.given import is_inflected, members_first
 from sensedb_build.select.guard import is_offensive
-from sensedb_build.select.rescore import LIKELY_SCORE
 from sensedb_build.tables import UNKNOWN, Graph, Sheet
 
 
-def with_entries_for_members(graph: Graph, sheet: Sheet, *, guard: bool) -> Graph:
+def with_entries_for_members(graph: Graph, sheet: Sheet, likely: float, *, guard: bool) -> Graph:
     """Such a word gets one paraphrase: the entry that scores it highest, if the guard allows."""
-    is_member = graph.score >= LIKELY_SCORE
+    is_member = graph.score >= likely
     is_member[graph.starts[:-1]] = True  # An entry's best paraphrase is always clustered.
     is_member &= graph.relation != EXCLUSION
     rows = np.flatnonzero(is_member & (member_entries(graph) == UNKNOWN))

@@ -29,8 +29,8 @@ def _is_doubtful_exclusion(graph: Graph) -> Bools:
     return doubtful
 
 
-def _is_in_weak_entry(graph: Graph, evidence: Evidence) -> Bools:
-    is_weak = graph.score[graph.starts[:-1]] < LIKELY_SCORE
+def _is_in_weak_entry(graph: Graph, evidence: Evidence, likely: float) -> Bools:
+    is_weak = graph.score[graph.starts[:-1]] < likely
     is_weak &= entry_zipf(graph, evidence) < _COMMON_ZIPF
     return np.where(graph.relation == EXCLUSION, False, is_weak[graph.row_entry])
 
@@ -44,7 +44,15 @@ def _is_past_limit(graph: Graph, evidence: Evidence, most: int) -> Bools:
     return np.where(graph.relation == EXCLUSION, False, is_past)
 
 
-def prune(graph: Graph, evidence: Evidence, settings: CandidateSettings, tally: Tally) -> Graph:
+def prune(
+    graph: Graph,
+    evidence: Evidence,
+    settings: CandidateSettings,
+    tally: Tally,
+    likely: float = LIKELY_SCORE,
+) -> Graph:
+    """With `clean`, a rare word needs a paraphrase that scores `likely` to keep its entry."""
+
     def without(graph: Graph, unwanted: Bools, reason: str) -> Graph:
         tally.skipped[reason] += int(unwanted.sum())
         return keep_rows(graph, ~unwanted) if unwanted.any() else graph
@@ -61,7 +69,7 @@ def prune(graph: Graph, evidence: Evidence, settings: CandidateSettings, tally: 
     if settings.clean:
         graph = without(graph, _is_doubtful_exclusion(graph), "an exclusion, but no antonym")
         graph = without(graph, is_respelling(graph), "another spelling of a listed word")
-        graph = without(graph, _is_in_weak_entry(graph, evidence), "no likely paraphrase")
+        graph = without(graph, _is_in_weak_entry(graph, evidence, likely), "no likely paraphrase")
     if settings.max_paraphrases:
         is_past = _is_past_limit(graph, evidence, settings.max_paraphrases)
         graph = without(graph, is_past, "past max_paraphrases")
