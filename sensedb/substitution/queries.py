@@ -65,9 +65,10 @@ def lemma(connection: Connection, word: str, pos: str) -> list[Any]:
 
 
 def synonym_shares(connection: Connection, form: str) -> list[tuple[int, float]]:
-    """The id of each entry with this spelling, and the weight of its senses with a given synonym."""
+    """Each entry with this spelling, and the weight of its senses that have a given synonym."""
     sql = """
-        SELECT s.entry, total(weight) FROM (SELECT DISTINCT entry FROM spellings WHERE form = ?) AS f
+        SELECT s.entry, total(weight)
+        FROM (SELECT DISTINCT entry FROM spellings WHERE form = ?) AS f
         CROSS JOIN default_senses AS s ON s.entry = f.entry WHERE EXISTS (
             SELECT 1 FROM default_members AS m CROSS JOIN kinds ON kinds.id = kind
             WHERE m.entry = s.entry AND sense = number

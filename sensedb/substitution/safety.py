@@ -24,7 +24,7 @@ _UNSAFE_USAGES = frozenset(("dated", "technical", "uk", "us"))
 
 
 def free_words(occurrences: Sequence[Occurrence]) -> list[bool]:
-    """Whether each is surely a content word of a known class, and no modifier in a compound noun."""
+    """Whether each is surely a content word of a known class, and modifies no noun after it."""
     model = context_model()
     places = [place for place, one in enumerate(occurrences) if _may_modify(one)]
     modifies = np.zeros(len(occurrences), bool)

@@ -25,6 +25,4 @@ if __name__ == "__main__":
             print(number, text)
     long = [bool(one) for text, one in zip(texts, found, strict=True) if len(text.split()) >= LONG]
     edits = sum(len(rewrite.edits) for one in found for rewrite in one)
-    print(
-        f"{sum(map(bool, found))} rewrites with {edits} edits; {sum(long)} of {len(long)} long texts"
-    )
+    print(f"{sum(map(bool, found))} rewrites with {edits} edits; {sum(long)} of {len(long)} long")

@@ -23,7 +23,7 @@ from support import run_cli
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SELF_CONTAINED = {"lookup", "tree", "paraphrases", "substitute", "info", "path", "page"}
+SELF_CONTAINED = {"lookup", "tree", "paraphrases", "substitute", "augment", "info", "path", "page"}
 
 
 def blocks(page, *languages):

@@ -75,7 +75,8 @@ def lemma_of(text: str, pos: str) -> str:
 def score_swords(items: Sequence[Judged], rankings: Sequence[Sequence[Substitute]]) -> SwordsScores:
     """F is twice the acceptable guesses, over the guesses plus the most that could be right."""
     possible = sum(min(GUESSES, sum(map(one.accepts, one.votes))) for one in items)
-    strict, lenient, firsts, judged = [], [], [], []
+    strict: list[bool] = []
+    lenient, firsts, judged = [], [], []
     for one, ranking in zip(items, rankings, strict=True):
         confidences: dict[str, float] = {}
         for guess in ranking:
