@@ -66,7 +66,7 @@ def fit_granularity(predictions: Sequence[Prediction]) -> Granularity:
         )
 
     found = minimize_scalar(surprise, bounds=(1, 30), options={"xatol": 0.5})
-    return _with_discount(best._replace(sharpness=round(found.x, 1)), by_source["sheet"])
+    return _with_discount(best._replace(sharpness=round(float(found.x), 1)), by_source["sheet"])
 
 
 def _with_discount(granularity: Granularity, sheet: Sequence[Prediction]) -> Granularity:

@@ -23,7 +23,7 @@ from sensedb_build.sources import embed
 from sensedb_build.tables import Evidence, Floats
 from training.candidates import rescored_candidates
 from training.sense_constants import Prediction, fit_granularity, fit_importance
-from training.senses_data import Example, read_examples
+from training.senses_data import Example, digest, read_examples
 from training.senses_other import distorted, planted
 
 # Each source's share of the loss. WordNet is large, but less like what people mean by a sense.
@@ -38,6 +38,7 @@ SOURCE_SHARES = {
 }
 NO_OWN_SENSES_SHARE = 0.3  # of a source's share again, for its sets without the target's senses
 HIDDEN, PAIRS_DRAWN, BATCH, EPOCHS = 24, 250_000, 512, 3
+FOLDS = 5
 PENALTY = 1.5  # scikit-learn's alpha
 
 
@@ -45,12 +46,11 @@ def train(data: Path) -> None:
     examples = read_examples(data)
     evidence = gather_examples(examples)
     tables = feature_tables(examples, evidence)
-    network = fit(examples, tables)
-    network.save(NETWORK_FILES[True])
+    fit(examples, tables).save(NETWORK_FILES[True])
     fit(*other_tables(examples, evidence)).save(NETWORK_FILES[False])
     lemmas = sorted({example.target[0] for example in examples})
     LEMMAS_FILE.write_text(json.dumps(lemmas) + "\n", encoding="utf-8")
-    granularity = fit_granularity(predict(network, examples, tables))
+    granularity = fit_granularity(held_out(examples, tables, fit_folds(examples, tables)))
     Fitted(granularity, fit_importance(*rescored_candidates())).save()
 
 
@@ -59,6 +59,27 @@ def predict(
 ) -> list[Prediction]:
     return [
         (example, as_matrices(expit(network(table)).T, len(example.words)))
+        for example, table in zip(examples, tables, strict=True)
+    ]
+
+
+def fold_of(word: str) -> int:
+    return digest(word)[4] % FOLDS
+
+
+def fit_folds(examples: Sequence[Example], tables: Sequence[Floats]) -> list[Network]:
+    """For each fold, a network fitted without the fold's lemmas."""
+    folds = np.array([fold_of(example.target[0]) for example in examples])
+    kept = (np.flatnonzero(folds != fold) for fold in range(FOLDS))
+    return [fit([examples[i] for i in rows], [tables[i] for i in rows]) for rows in kept]
+
+
+def held_out(
+    examples: Sequence[Example], tables: Sequence[Floats], networks: Sequence[Network]
+) -> list[Prediction]:
+    """Each example's probabilities from the network that did not see its lemma."""
+    return [
+        predict(networks[fold_of(example.target[0])], [example], [table])[0]
         for example, table in zip(examples, tables, strict=True)
     ]
 

@@ -29,11 +29,18 @@ from sensedb_build.similarity import learned
 from sensedb_build.sources import read_word_lists
 from sensedb_build.tables import WordList
 from training import sense_constants
-from training.senses import feature_tables, fit, gather_examples, other_tables, predict
-from training.senses_data import GOLD_SETS, digest, is_reserved, read_examples, sheet_examples
+from training.senses import (
+    feature_tables,
+    fit_folds,
+    fold_of,
+    gather_examples,
+    held_out,
+    other_tables,
+    predict,
+)
+from training.senses_data import GOLD_SETS, is_reserved, read_examples, sheet_examples
 from training.senses_other import without_background
 
-FOLDS = 5
 BINS = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 1.01)
 ABLATIONS = {
     "sheet": ("senses", "listed", "own", "walk"),
@@ -42,25 +49,6 @@ ABLATIONS = {
     "plain vectors": ("embedding", "walk"),
     "shared translations": ("translations",),
 }
-
-
-def fold_of(word):
-    return digest(word)[4] % FOLDS
-
-
-def fit_folds(examples, tables):
-    folds = np.array([fold_of(example.target[0]) for example in examples])
-    kept = (np.flatnonzero(folds != fold) for fold in range(FOLDS))
-    return [fit([examples[i] for i in rows], [tables[i] for i in rows]) for rows in kept]
-
-
-def held_out(examples, tables, networks):
-    """(example, its (1, n, n) probabilities) from the network that did not see its lemma."""
-    return [
-        predict(networks[fold_of(example.target[0])], [example], [table])[0]
-        for example, table in zip(examples, tables, strict=True)
-        if example.source in GOLD_SETS
-    ]
 
 
 def memberships(example, probabilities):
@@ -198,7 +186,7 @@ def main(data, embeddings=None):
         low, high = (f"{end.f:.3f} {end.v:.3f} {end.ari:.3f}" for end in bootstrap(values))
         size = average(values).gold_clusters
         print(f"{name}: {len(values)} words, {size:.1f} gold clusters, 95% from {low} to {high}")
-    print_reliability(predictions)
+    print_reliability([(e, p) for e, p in predictions if e.source in GOLD_SETS])
     print_reserved_sheet()
 
 

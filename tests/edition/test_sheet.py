@@ -89,7 +89,8 @@ def test_an_example_holds_its_word(senses):
         for row in senses
         if row["example"]
         and not all(
-            forms(word, row["pos"]) & {*words(row["example"])} for word in words(PLACEHOLDERS.sub("", row["word"]))
+            forms(word, row["pos"]) & {*words(row["example"])}
+            for word in words(PLACEHOLDERS.sub("", row["word"]))
         )
     ]
     assert lacking == []
