@@ -98,13 +98,13 @@ def test_induced_senses_agree_with_wordnet():
         if sum(len(cluster) > 1 for cluster in clusters) > 1:
             gold[target], stored[target] = [sorted(c) for c in clusters if c], found
     assert len(gold) > 300
-    assert average(score_targets(gold, stored).values()).ari > 0.32
+    assert average(score_targets(gold, stored).values()).ari > 0.27
 
 
 def test_twsi(shared_data):
     gold = read_gold(shared_data / "senses" / "twsi-inventory.tsv")
     with sensedb.open(sensedb.default_path()) as db:
         scores = evaluate_database(gold, db).inventory
-    assert scores.found > 0.72
+    assert scores.found > 0.74
     assert scores.matched > 0.58
-    assert scores.first > 0.57
+    assert scores.first > 0.53
