@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from wordfreq import get_frequency_dict
 
+from sensedb_build.resources.frequencies import english_frequencies
 from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.lexicon import FUNCTION_WORDS
 from sensedb_build.tables import Floats, Ints
@@ -59,7 +59,7 @@ def tokenize(terms: Sequence[str]) -> Tokens:
 
 
 def importance(words: Sequence[str]) -> Importance:
-    frequencies = get_frequency_dict("en")
+    frequencies = english_frequencies()
     zipf = np.log10(np.array([frequencies.get(word, 1e-9) for word in words], np.float32)) + 9
     kind = np.fromiter(map(_kind, words), np.int8, len(words))
     rarity = np.interp(zipf, _ZIPF_RANGE, _RARITY_RANGE).astype(np.float32)

@@ -49,9 +49,9 @@ class Background:
         return {text: index for index, text in enumerate(self.terms)}
 
     @cached_property
-    def _translation_counts(self) -> dict[str, int]:
-        counts = np.diff(self.translations.forward.indptr).tolist()
-        return dict(zip(self.terms, counts, strict=True))
+    def _translation_counts(self) -> list[int]:
+        """For each term, and then 0 for the index UNKNOWN."""
+        return [*np.diff(self.translations.forward.indptr).tolist(), 0]
 
     @cached_property
     def _lemma(self) -> Callable[[str], str]:
@@ -81,10 +81,12 @@ class Background:
         return ids
 
     def _best_known_lemma(self, word: str) -> str:
-        counts = self._translation_counts
+        def count(text: str) -> int:
+            return self._translation_counts[self.id_of.get(text, UNKNOWN)]
+
         lemmas = [lemma for lemma, _ in load_lexicon().lemmas(word)]
-        best = max(lemmas, key=lambda lemma: counts.get(lemma, 0), default=word)
-        return best if counts.get(best, 0) > _LEMMA_DOMINANCE * counts.get(word, 0) else word
+        best = max(lemmas, key=count, default=word)
+        return best if count(best) > _LEMMA_DOMINANCE * count(word) else word
 
     def _core(self, lemmas: list[str]) -> str:
         content = _content(lemmas)

@@ -15,6 +15,13 @@ from sensedb_build.resources.language import current_language, english_only
 _LIST_OF = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh"}
 
 
+def english_frequencies() -> dict[str, float]:
+    """Each listed word's share of English text."""
+    # wordfreq keeps a copy for each way of calling it. This is the way that it uses itself.
+    frequencies: dict[str, float] = get_frequency_dict(ENGLISH, "best")
+    return frequencies
+
+
 def listed_zipf(language: str, size: str = "best") -> Callable[[str], float]:
     """Gives a word's Zipf frequency, or 0. It needs no tokeniser, as Chinese or Korean would."""
     code = str(Language.get(language).language)

@@ -62,7 +62,7 @@ class Lexicon:
 
     def _linked(self, kind: str) -> list[list[int]]:
         distances = enumerate(self._link_distances[kind])
-        return [[synset + distance for distance in links] for synset, links in distances]
+        return [links and [synset + step for step in links] for synset, links in distances]
 
     @cached_property
     def hypernyms(self) -> list[list[int]]:

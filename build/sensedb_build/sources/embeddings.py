@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from wordfreq import get_frequency_dict
 
 from sensedb.errors import InputError
 from sensedb.vectors import MISSING, load_vectors, unit
+from sensedb_build.resources.frequencies import english_frequencies
 from sensedb_build.resources.language import in_english
 from sensedb_build.run.fingerprint import MODELS, checksum
 from sensedb_build.sources.encoder_files import (
@@ -95,7 +95,7 @@ def _from_table(terms: Sequence[str], source: str | Path, most: int) -> Vectors:
     rows = table.rows(texts)
     vectors, missing = table[rows], np.flatnonzero(rows == MISSING).tolist()
     if parts is not None:
-        frequency = get_frequency_dict("en")
+        frequency = english_frequencies()
         missing = [row for row in missing if texts[row] and not _DIGIT.search(texts[row])]
         missing = sorted(missing, key=lambda row: -frequency.get(texts[row], 0))[:most]
     if missing:
