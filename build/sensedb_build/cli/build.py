@@ -8,7 +8,7 @@ import typer
 from sensedb.cli.options import MinScore
 from sensedb.cli.output import print_json, printable
 from sensedb_build.cli.cluster import Language
-from sensedb_build.cli.process import spare_the_collector
+from sensedb_build.cli.process import spare_the_collector, without_pandas
 
 _SIMILARITIES = "learned, ppdb, ppdb-cosine, ppdb-js, translations or distributional"
 
@@ -100,7 +100,8 @@ def build(
     given = {key: value for key, value in flags.items() if value is not None}
     settings = load_settings(recipe, **parse_assignments(others or ()) | given)
 
-    from sensedb_build import pipeline
+    with without_pandas():
+        from sensedb_build import pipeline
 
     report = pipeline.build(settings, quiet=quiet)
     if json:

@@ -17,6 +17,28 @@ def spare_the_collector() -> None:
 
 
 @contextmanager
+def without_pandas() -> Iterator[None]:
+    """Import the builder in this block, and pyarrow and sqlite-utils will not load pandas.
+
+    Each looks for it once, and would spend a tenth of a second on it. The builder never uses it.
+    """
+
+    class Refusal:
+        def find_spec(self, name: str, path: object, target: object = None) -> None:
+            if name == "pandas":
+                raise ModuleNotFoundError(name=name)
+
+    sys.meta_path.insert(0, refusal := Refusal())
+    try:
+        import pyarrow
+
+        pyarrow.array([])  # It looks when it makes its first array.
+        yield
+    finally:
+        sys.meta_path.remove(refusal)
+
+
+@contextmanager
 def running_models() -> Iterator[None]:
     """Use every core, and tell a user at a terminal if kernels must first be compiled."""
     from sensedb_build.run.jit import on_first_compilation

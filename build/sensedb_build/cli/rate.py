@@ -9,7 +9,7 @@ from sensedb.cli.options import Json
 from sensedb.cli.output import print_json, printable
 from sensedb.export.text import as_text
 from sensedb_build.cli.cluster import Language
-from sensedb_build.cli.process import running_models, spare_the_collector
+from sensedb_build.cli.process import running_models, spare_the_collector, without_pandas
 
 Embeddings = Annotated[
     Path | None,
@@ -37,7 +37,8 @@ def rate(
     Example: printf 'hot\\tcold\\nbuy\\tpurchase\\n' | sensedb rate -
     """
     spare_the_collector()
-    from sensedb_build.annotate.listed import Rated, rate_file
+    with without_pandas():
+        from sensedb_build.annotate.listed import Rated, rate_file
 
     with running_models():
         results = rate_file(pairs, embeddings, language)
