@@ -15,7 +15,7 @@ import numpy as np
 
 from sensedb_build.cluster.linkage import average_linkage, cut
 from sensedb_build.cluster.memberships import best_labels, count_labels, normalize_rows
-from sensedb_build.run.jit import jit
+from sensedb_build.run.jit import inlined, jit
 from sensedb_build.tables import Floats, Ints
 
 MAX_ITERATIONS = 30
@@ -34,7 +34,7 @@ class Tree(NamedTuple):
     transitions: Floats  # (levels, sizes[0], sizes[0]) p(next level's cluster | cluster)
 
 
-@jit
+@inlined
 def hgfc(similarity: Floats, max_leaves: int) -> Tree:
     """The tree of a symmetric, nonnegative (n, n) matrix.
 
@@ -63,7 +63,7 @@ def hgfc(similarity: Floats, max_leaves: int) -> Tree:
     return Tree(sizes[: level + 1], leaves, parents[: level + 1], transitions[: level + 1])
 
 
-@jit
+@inlined
 def nested_memberships(tree: Tree, level: int) -> Floats:
     """(words, sizes[level]), where a parent's membership is the sum of its children's."""
     memberships = np.zeros((len(tree.leaves), tree.sizes[level]), np.float32)
@@ -85,7 +85,7 @@ def product_memberships(tree: Tree, level: int) -> Floats:
     return product[:, : tree.sizes[level]].copy()
 
 
-@jit
+@inlined
 def factorize(graph: Floats, links: Floats, iterations: int, tolerance: float) -> None:
     """Improve `links`, B = H Λ, in place, lowering the KL divergence of H Λ Hᵀ from `graph`.
 
@@ -156,7 +156,7 @@ def _coarsen(graph: Floats, words: Floats, m: int) -> tuple[Floats, Floats, Floa
     return step, np.dot(root, root.T, np.empty((k, k), np.float32)), next_words
 
 
-@jit
+@inlined
 def _drop_empty(links: Floats) -> Floats:
     """The columns of `links` in which some row has its largest value."""
     sizes = count_labels(best_labels(links))

@@ -3,11 +3,11 @@
 import numpy as np
 
 from sensedb_build.cluster.memberships import largest
-from sensedb_build.run.jit import jit
+from sensedb_build.run.jit import inlined
 from sensedb_build.tables import Floats, Ints
 
 
-@jit
+@inlined
 def average_linkage(similarity: Floats) -> tuple[Ints, Floats]:
     """Merge the two groups of highest mean similarity until one is left.
 
@@ -47,7 +47,7 @@ def average_linkage(similarity: Floats) -> tuple[Ints, Floats]:
     return merges, heights
 
 
-@jit
+@inlined
 def cut(merges: Ints, k: int) -> Ints:
     """Label each word with its group after the first n - k merges, numbered by first word."""
     n = len(merges) + 1

@@ -21,7 +21,7 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 _FAST_MATH = {"reassoc", "contract", "nsz"}
 
 
-def jit(function: Kernel) -> Kernel:
+def jit(function: Kernel, *, inline: bool = False) -> Kernel:
     """Compile `function` on its first call. It releases the GIL, and divides as numpy does."""
     root, configured = _cache_root(), numba.config.CACHE_DIR
     if root is not None:
@@ -33,10 +33,19 @@ def jit(function: Kernel) -> Kernel:
             error_model="numpy",
             fastmath=_FAST_MATH,
             no_cfunc_wrapper=True,
+            inline="always" if inline else "never",
         )
         return cast(Kernel, compiler(function))
     finally:
         numba.config.CACHE_DIR = configured
+
+
+def inlined(function: Kernel) -> Kernel:
+    """`jit` for a kernel that another calls in one place: it is compiled only as part of that one.
+
+    numba would else compile it alone, and once more for each kernel in the chain of its callers.
+    """
+    return jit(function, inline=True)
 
 
 @contextmanager
