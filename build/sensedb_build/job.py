@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from sensedb.errors import Error
 from sensedb_build.evaluate.senses import read_gold
+from sensedb_build.induce.precompile import sharing_compilation
 from sensedb_build.run.checkpoints import Checkpoints
 from sensedb_build.run.fingerprint import InputFiles, build_fingerprint
-from sensedb_build.run.jit import on_first_compilation
 from sensedb_build.run.output import check_output, drafting
 from sensedb_build.run.progress import Progress
 from sensedb_build.run.scheduler import Cluster, connect
@@ -60,7 +60,7 @@ def start_job(settings: Settings, progress: Progress) -> Iterator[Job]:
         read_gold(gold)
     with (
         limit_cores(settings.jobs),
-        on_first_compilation(progress.say),
+        sharing_compilation(settings, progress.say),
         connect(settings.scheduler) as cluster,
     ):
         with progress.stage("Checking inputs"):
