@@ -43,6 +43,7 @@ def test_the_second_process_compiles_for_the_types_that_a_build_uses(build, monk
         kernel(*arguments)
 
     monkeypatch.setattr(methods, "_hgfc", recording)
+    monkeypatch.setattr("gc.disable", lambda: None)
     runpy.run_path(precompile.__file__, run_name="__main__")
     assert len(calls) == 1
     build()

@@ -4,6 +4,7 @@ numba compiles one kernel at a time in a process, so this takes another process,
 work in the kernels' cache. The build does not wait for it, and compiles whatever is not yet there.
 """
 
+import gc
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -34,5 +35,6 @@ def sharing_compilation(settings: ClusterSettings, say: Callable[[str], object])
 
 
 if __name__ == "__main__":
+    gc.disable()  # Collecting would only slow the compiler down.
     one_pair = np.ones((1, 2, 2), np.float32)
     learned_hgfc(one_pair, one_pair, np.ones(1, np.intp))
