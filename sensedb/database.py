@@ -229,7 +229,7 @@ class Database:
         return augmenter.rewrite([check_text(text)])[0]
 
     def augment_many(
-        self, texts: Iterable[str], n: int = 1, **options: Any
+        self, /, texts: Iterable[str], n: int = 1, **options: Any
     ) -> Iterator[list[Rewrite]]:
         """`augment` for each text, in order. A corpus is read as its rewrites are taken."""
         from sensedb.substitution.augmentation import augment_many

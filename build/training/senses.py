@@ -70,7 +70,7 @@ def fold_of(word: str) -> int:
 def fit_folds(examples: Sequence[Example], tables: Sequence[Floats]) -> list[Network]:
     """For each fold, a network fitted without the fold's lemmas."""
     folds = np.array([fold_of(example.target[0]) for example in examples])
-    kept = (np.flatnonzero(folds != fold) for fold in range(FOLDS))
+    kept = (np.flatnonzero(folds != fold).tolist() for fold in range(FOLDS))
     return [fit([examples[i] for i in rows], [tables[i] for i in rows]) for rows in kept]
 
 
