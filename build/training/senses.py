@@ -12,15 +12,17 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from sensedb.labels import PARTS_OF_SPEECH
+from sensedb.metadata import ENGLISH
 from sensedb.network import Network
 from sensedb_build.induce.fitted import Fitted
 from sensedb_build.resources.evidence import gather_evidence
+from sensedb_build.resources.language import in_language
 from sensedb_build.similarity.in_context import Context
 from sensedb_build.similarity.learned import LEMMAS_FILE, NETWORK_FILES, as_matrices
 from sensedb_build.similarity.learned_features import by_pair, describe, pairs
 from sensedb_build.similarity.stack import Stack, equal_sizes
 from sensedb_build.sources import embed
-from sensedb_build.tables import Evidence, Floats
+from sensedb_build.tables import UNKNOWN, Evidence, Floats
 from training.candidates import rescored_candidates
 from training.sense_constants import Prediction, fit_granularity, fit_importance
 from training.senses_data import Example, digest, read_examples
@@ -122,10 +124,12 @@ def other_tables(examples: list[Example], evidence: Evidence) -> tuple[list[Exam
     """The examples and tables for embeddings other than the default encoder's."""
     rounds = [(examples[n % 3 :: 3], other) for n, other in enumerate(distorted(evidence))]
     rounds.append(planted())
-    return (
-        [example for seen, _ in rounds for example in seen],
-        [table for seen, other in rounds for table in feature_tables(seen, other)],
-    )
+    tables = []
+    for seen, other in rounds:
+        # Words that the background lacks stand for another language's, which no known sense lists.
+        with in_language("und" if (other.background_id == UNKNOWN).all() else ENGLISH):
+            tables += feature_tables(seen, other)
+    return [example for seen, _ in rounds for example in seen], tables
 
 
 def same_sense_labels(example: Example) -> np.ndarray:

@@ -37,6 +37,8 @@ def distorted(evidence: Evidence) -> Iterator[Evidence]:
         vectors[random.random(len(vectors)) < missing] = 0
         other = replace(evidence, vectors=unit(vectors), default_encoder=False)
         yield other if is_english else without_background(other)
+        if not is_english:  # Another language may have frequencies and alignments of its own.
+            yield replace(other, background_id=np.full_like(other.background_id, UNKNOWN))
 
 
 def without_background(evidence: Evidence) -> Evidence:
