@@ -32,9 +32,7 @@ from training.senses_data import is_reserved
 # CoInCo is running text. Without a cap on each word's weight, `say` and `be` would set the tone.
 SENTENCES_PER_WORD = 4
 NEURAL_SENTENCES = {"coinco": SENTENCES_PER_WORD, "twsi": 8, "swords": 100}  # for each word
-# The word's own row learns the share of the answers that the entry lacks, at this weight. That
-# makes the candidates' probabilities compare across words.
-MISSING_WEIGHT = 0.3
+LEAST_SENSE_PROBABILITY = 0.15  # A sentence says little of the order within a less likely sense.
 # SWORDS's judges saw only what some thesaurus or person proposed, so a candidate that they did not
 # see is probably wrong. It counts as rejected, at this weight.
 UNJUDGED_WEIGHT = 0.5
@@ -161,12 +159,12 @@ def fit(reader: Reader, found: Sequence[Example], evidence: Evidence | None) -> 
     senses = fit_listwise(lists, hidden=6, epochs=10, any_right=True)
     ranker = Ranker(senses, senses, senses, evidence)
 
-    features = batch.candidate_features(ranker.sense_probabilities(batch))
-    rows = zip(batch.candidates.split(features), found, strict=True)
-    lists = [Ranked(values, _with_missing(one.gains), one.weight) for values, one in rows]
+    probabilities = ranker.sense_probabilities(batch)
+    features = batch.candidate_features(probabilities)
+    lists = _lists_by_sense(batch, found, probabilities, features)
     ranker = ranker._replace(candidates=fit_listwise(lists, hidden=8, epochs=8, any_right=False))
 
-    inputs = np.column_stack([ranker.log_probabilities(batch, features), features])
+    inputs = np.column_stack([ranker.log_probabilities(batch, probabilities, features), features])
     rows = zip(batch.candidates.split(inputs), found, strict=True)
     judged = [(values[1:], one.accepted[1:]) for values, one in rows if one.accepted is not None]
     return ranker._replace(
@@ -174,8 +172,19 @@ def fit(reader: Reader, found: Sequence[Example], evidence: Evidence | None) -> 
     )
 
 
-def _with_missing(gains: Floats) -> Floats:
-    return np.array([MISSING_WEIGHT * max(1 - gains.sum(), 0), *gains[1:]], np.float32)
+def _lists_by_sense(
+    batch: Batch, found: Sequence[Example], probabilities: Floats, features: Floats
+) -> list[Ranked]:
+    """The candidates of each likely sense, without the word, weighted by its probability."""
+    runs, rows, inputs = batch.options(features)
+    gains = np.concatenate([one.gains for one in found])[rows]
+    weights = batch.senses.spread(np.array([one.weight for one in found]))
+    senses = zip(runs.split(inputs), runs.split(gains), weights, probabilities, strict=True)
+    return [
+        Ranked(values[1:], shares[1:], weight * probability)
+        for values, shares, weight, probability in senses
+        if probability >= LEAST_SENSE_PROBABILITY
+    ]
 
 
 def fit_confidence(inputs: Floats, accepted: Floats) -> Network:

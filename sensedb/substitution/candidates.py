@@ -22,12 +22,13 @@ MOST_CANDIDATES = 30  # Later paraphrases are seldom right. A sense's given memb
 _HIGHEST_SCORE = 5  # The rankers know scores from 1 to this.
 _CACHED_WORDS = 65_536
 
+WORD_FEATURES = ("word frequency", "given entry", "n", "v", "a")  # the same in every row
 PAIR_FEATURES = (
     *("score", "reverse score", "reverse weight", "frequency", "phrase", "informal", "formal"),
     *("marked", "log rank", "itself", "slot similarity", "similarity", "centrality"),
-    *("word frequency", "given entry", "n", "v", "a"),
+    *WORD_FEATURES,
 )
-# What a candidate is in each sense. The ranker reads their means under the senses' probabilities.
+# What a candidate is in each sense.
 ROLES = (
     *("synonym", "near", "broader", "given order", "induced"),
     *("nearest", "share", "sense similarity"),
@@ -49,6 +50,7 @@ class Candidates(NamedTuple):
     members: Floats  # (senses, candidates): weights that average over a sense's members
     memberships: Floats  # (candidates, senses), or for a non-member, a trace in its nearest sense
     senses: Senses
+    options: Ints  # (2, options): each sense, with row 0 and each row that has a membership in it
 
 
 def read_candidates(connection: Connection, own: Lemma, entry: EntryRow) -> Candidates:
@@ -105,7 +107,8 @@ def read_candidates(connection: Connection, own: Lemma, entry: EntryRow) -> Cand
     memberships = roles[:, :, [_SYNONYM, _NEAR, _BROADER, _INDUCED]].max(axis=2)
     memberships += roles[:, :, _NEAREST] / 100
     arrays = features, targets, model.lemma_ids[decode(np.array(ends))[1]], roles, members
-    return Candidates(texts, ranks, its_kinds, given, *arrays, memberships.T, senses)
+    options = np.array(np.nonzero(memberships + columns["itself"]))
+    return Candidates(texts, ranks, its_kinds, given, *arrays, memberships.T, senses, options)
 
 
 @lru_cache(_CACHED_WORDS)

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedb.network import Floats
-from sensedb.substitution.candidates import PAIR_FEATURES, ROLES, Candidates
+from sensedb.substitution.candidates import PAIR_FEATURES, ROLES, WORD_FEATURES, Candidates
 from sensedb.substitution.context import Ints, context_model
 from sensedb.substitution.reader import WIDE, Occurrence, Reader
 from sensedb.substitution.senses import CUES
+from sensedb.vectors import unit
 
 # How well a candidate suits the context: by the predictor, by topic, and beside its neighbours.
 FITS = ("fit", "topic", "left pmi", "right pmi", "left count", "right count")
@@ -19,11 +20,14 @@ DESCRIPTION_FEATURES = (
     *("described", "definition", "example", "topics"),
     *("most related to topics", "related to topics", "nearby related to topics"),
     *("like topics", "like description", "nearby like topics", "nearby like description"),
+    *("like example's slot", "like example's left", "like example's right"),
+    *("example's left", "example's form", "example's right"),
 )
 SENSE_FEATURES = (
     *("log weight", "log size"),
     *DESCRIPTION_FEATURES,
     *(f"members' {name}" for name in FITS),
+    *WORD_FEATURES,
 )
 CANDIDATE_FEATURES = (
     *PAIR_FEATURES,
@@ -36,6 +40,7 @@ CANDIDATE_FEATURES = (
 # The cosines from which a word of the context is related to one of a sense's, and much like it.
 _RELATED, _ALIKE = 0.3, 0.6
 _LEAST_SHARE = 0.005
+_ROLE_COLUMNS = slice(len(PAIR_FEATURES), CANDIDATE_FEATURES.index("log share") + 1)
 _NEARBY = slice(WIDE - 3, WIDE + 4)
 
 # More fits for each candidate, and more features for each sense, from a language model.
@@ -64,6 +69,14 @@ class Runs(NamedTuple):
         logits = logits - self.spread(np.maximum.reduceat(logits, self.starts))
         totals = np.add.reduceat(np.exp(logits), self.starts)
         return np.asarray(logits - self.spread(np.log(totals)))
+
+
+class Options(NamedTuple):
+    """The candidates of each sense in a batch. A candidate may be an option in several senses."""
+
+    runs: Runs  # one for each sense, which starts with the word itself
+    rows: Ints  # among the batch's candidates
+    features: Floats  # the candidate's, with its roles in this sense alone
 
 
 class Batch:
@@ -118,6 +131,7 @@ class Batch:
                 related[:, _NEARBY].sum(axis=1),
                 alike.sum(axis=2),
                 alike[:, :, _NEARBY].sum(axis=2),
+                self._like_examples(),
             ]
         )
         fits = zip(self.entries, self.candidates.split(self._fits), strict=True)
@@ -126,12 +140,36 @@ class Batch:
                 np.concatenate([one.priors for one in senses]),
                 in_context * spread(self._has_context),
                 np.concatenate([entry.members @ values for entry, values in fits]),
+                spread(np.array([one.features[0, -len(WORD_FEATURES) :] for one in self.entries])),
                 *self._sense_evidence,
             ]
         )
 
+    def _like_examples(self) -> Floats:
+        """(senses, 6): how like the word's place in each sense's example its place here is.
+
+        The first is the cosine of what the predictor expects in the two, less its mean over the
+        entry's examples. Then come the cosines of the tokens before them and after them, and
+        whether the token before, the word's form and the token after are the same.
+        """
+        runs, senses = self.senses, [entry.senses for entry in self.entries]
+        expectations = np.concatenate([one.expectations for one in senses])
+        cosines = np.vecdot(expectations, runs.spread(unit(self._expectations.copy())))
+        is_read = (cosines != 0).astype(np.float32)
+        totals, counts = (np.add.reduceat(values, runs.starts) for values in (cosines, is_read))
+        beside = np.array([one.vectors[WIDE - 1 : WIDE + 2 : 2] for one in self.occurrences])
+        tokens = [token for one in self.occurrences for token in one.tokens[WIDE - 1 : WIDE + 2]]
+        codes = context_model().codes(tokens).reshape(-1, 3)
+        return np.column_stack(
+            [
+                cosines - is_read * runs.spread(totals / counts.clip(1)),
+                np.vecdot(np.concatenate([one.neighbours for one in senses]), runs.spread(beside)),
+                np.concatenate([one.codes for one in senses]) == runs.spread(codes),
+            ]
+        )
+
     def candidate_features(self, sense_probabilities: Floats) -> Floats:
-        """(candidates, CANDIDATE_FEATURES and any evidence)."""
+        """(candidates, CANDIDATE_FEATURES and any evidence), with the means of their roles."""
         probabilities = zip(self.entries, self.senses.split(sense_probabilities), strict=True)
         roles = [p @ entry.roles.reshape(len(p), -1) for entry, p in probabilities]
         expected = np.concatenate(roles).reshape(-1, len(ROLES))
@@ -140,8 +178,7 @@ class Batch:
         return np.hstack(
             [
                 np.concatenate([entry.features for entry in self.entries]),
-                expected,
-                np.log(expected[:, [ROLES.index("share")]] + _LEAST_SHARE),
+                _with_log_share(expected),
                 relative[:, : len(FITS)],
                 own[:, : len(FITS)],
                 self.candidates.spread(self._has_context),
@@ -149,3 +186,17 @@ class Batch:
                 own[:, len(FITS) :],
             ]
         )
+
+    def options(self, candidate_features: Floats) -> Options:
+        counts = [entry.options.shape[1] for entry in self.entries]
+        own_rows = np.concatenate([entry.options[1] for entry in self.entries])
+        rows = own_rows + self.candidates.starts.repeat(counts)
+        features = candidate_features[rows]
+        roles = np.concatenate([entry.roles[tuple(entry.options)] for entry in self.entries])
+        features[:, _ROLE_COLUMNS] = _with_log_share(roles)
+        starts = np.flatnonzero(own_rows == 0)
+        return Options(Runs(np.diff(starts, append=len(rows)), starts), rows, features)
+
+
+def _with_log_share(roles: Floats) -> Floats:
+    return np.hstack([roles, np.log(roles[:, [ROLES.index("share")]] + _LEAST_SHARE)])

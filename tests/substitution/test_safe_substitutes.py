@@ -37,6 +37,22 @@ def test_what_is_never_offered(word, context, wrong):
 
 
 @pytest.mark.parametrize(
+    ("word", "context", "wanted"),
+    [
+        ("bug", "The spies planted a bug in the embassy.", {"listening device", "wiretap", "tap"}),
+        ("bug", "I caught a stomach bug on holiday.", {"virus", "infection", "germ"}),
+        ("mole", "A mole was leaking secrets to Moscow.", {"spy", "informant", "infiltrator"}),
+        ("club", "The caveman hit him with a wooden club.", {"stick", "cudgel", "bat"}),
+    ],
+)
+def test_a_rare_sense_is_not_led_by_the_words_of_a_common_one(word, context, wanted):
+    sense, _ = sensedb.disambiguate(word, context=context)[0]
+    found = sensedb.substitutes(word, context=context, limit=2)
+    assert {one.sense_id for one in found} == {sense.id}
+    assert {one.text for one in found} <= wanted
+
+
+@pytest.mark.parametrize(
     ("word", "context", "pos"),
     [
         ("Black", "She is a Black writer", None),
