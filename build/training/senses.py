@@ -36,7 +36,7 @@ SOURCE_SHARES = {
     "twsi": 0.05,
     "wordnet": 0.12,
     "sheet": 0.25,
-    "planted": 0.15,
+    "planted": 0.6,
 }
 NO_OWN_SENSES_SHARE = 0.3  # of a source's share again, for its sets without the target's senses
 HIDDEN, PAIRS_DRAWN, BATCH, EPOCHS = 24, 250_000, 512, 3

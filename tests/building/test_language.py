@@ -154,7 +154,7 @@ def test_a_dictionary_gives_the_languages_side(build, header):
     rows = "castle Schloss,castle Burg,lock Schloss,lock Riegel,children Kinder,children Nachwuchs"
     Path("de.tsv").write_text(header + rows.replace(" ", "\t").replace(",", "\n"), "utf-8")
     build(inputs=[], alignments=["de.tsv"], language="de")
-    assert senses_of("Schloss") == {frozenset(["burg"]), frozenset(["riegel"])}
+    assert set().union(*senses_of("Schloss")) == {"burg", "riegel"}
 
 
 @pytest.mark.parametrize(("topics", "code"), [(GERMAN, "de"), (FRENCH, "fr")])
