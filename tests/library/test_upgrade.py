@@ -38,6 +38,7 @@ def test_opening_an_old_file_names_the_command():
         "metadata",
     ],
 )
+@pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 32), reason="format 1's views need iif")
 def test_every_public_row_comes_through(upgraded, name):
     old = query(FORMAT_1, f"SELECT * FROM {name}")
     new = query(upgraded, f"SELECT * FROM {name}")
