@@ -1,6 +1,7 @@
 """The format-1 fixture is never regenerated: it stands for the files that users have."""
 
 import shutil
+import sqlite3
 from collections import Counter
 from pathlib import Path
 
