@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sensedb.labels import EQUIVALENCE, FORWARD, RELATED
+from sensedb.labels import EQUIVALENCE, FORWARD, RELATED, REVERSE
 from sensedb.vectors import unit
 
 Floats = NDArray[np.float32]
@@ -24,6 +24,13 @@ Bools = NDArray[np.bool_]
 UNKNOWN = -1
 # A table with more terms than this is mostly free phrases, too many to analyse one by one.
 MANY_TERMS = 500_000
+
+
+def converse(relations: Ints) -> Ints:
+    """The relations of the same pairs turned round: only `forward` and `reverse` change."""
+    turned = relations.copy()
+    turned[relations == FORWARD], turned[relations == REVERSE] = REVERSE, FORWARD
+    return turned
 
 
 def bounds_of(sizes: Ints | Bools) -> Ints:

@@ -11,13 +11,12 @@ from sensedb import labels
 from sensedb.network import Network
 from sensedb_build.annotate.features import Description
 from sensedb_build.annotate.overlaps import Features
-from sensedb_build.tables import Floats, Ints
+from sensedb_build.tables import Floats, Ints, converse
 
 RATING_FILE = Path(__file__).parents[1] / "data" / "rating_network.npz"
 LOWEST_SCORE, HIGHEST_SCORE = 1, 5
 
-CONVERSE = np.arange(len(labels.RELATIONS))
-CONVERSE[[labels.FORWARD, labels.REVERSE]] = labels.REVERSE, labels.FORWARD
+CONVERSE = converse(np.arange(len(labels.RELATIONS)))
 # The outputs are the score, the score of the reversed pair, and a logit for each relation.
 REVERSED_OUTPUTS = np.array([1, 0, *(2 + CONVERSE)])
 

@@ -4,18 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensedb.labels import FORWARD, PARTS_OF_SPEECH, RELATIONS, REVERSE
+from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.pairs.acronyms import with_acronyms
 from sensedb_build.pairs.readings import Readings, read_terms
 from sensedb_build.pairs.rows import without_unused_terms
 from sensedb_build.pairs.tagging import are_related, tag
 from sensedb_build.resources.lexicon import Lexicon, load_lexicon
-from sensedb_build.tables import UNKNOWN, Bools, Graph, Ints, Pairs, Tally
+from sensedb_build.tables import UNKNOWN, Bools, Graph, Ints, Pairs, Tally, converse
 
 _POS_COUNT = len(PARTS_OF_SPEECH)
-# The last element serves the index UNKNOWN.
-_MIRRORED_RELATION = np.array([*range(len(RELATIONS)), UNKNOWN], np.int8)
-_MIRRORED_RELATION[[FORWARD, REVERSE]] = REVERSE, FORWARD
 
 
 class _Rows(NamedTuple):
@@ -137,7 +134,7 @@ def fold(pairs: Pairs, tally: Tally) -> Graph:
         starts=np.append(starts, len(member)),
         term=member,
         score=pairs.score[scored],
-        relation=np.where(is_mirrored[labelled], _MIRRORED_RELATION[relation], relation),
+        relation=np.where(is_mirrored[labelled], converse(relation), relation),
         independent=pairs.independent[origin[labelled]],
         probability=np.fmax.reduceat(probability, firsts)[keep],
         cost=np.fmin.reduceat(pairs.cost[origin], firsts)[keep],

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sensedb.labels import EXCLUSION, FORWARD, PARTS_OF_SPEECH, REVERSE
-from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs
+from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
+from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs, converse
 
 _PAIR_VALUES = ("pos", "score", "relation", "independent", "probability", "cost")
 _GRAPH_COLUMNS = (
@@ -120,11 +120,8 @@ def with_mirrored(graph: Graph, rows: Ints) -> Graph:
     """The graph with these rows the other way round too, which it must not have already."""
     entries = graph.row_entry[rows]
     values = {name: getattr(graph, name)[rows] for name in _GRAPH_COLUMNS}
-    relation = values["relation"]
     values["term"] = graph.entry_term[entries]
-    values["relation"] = np.select(
-        [relation == FORWARD, relation == REVERSE], [REVERSE, FORWARD], relation
-    )
+    values["relation"] = converse(values["relation"])
     return _appended(graph, graph.term[rows], graph.entry_pos[entries], values)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sensedb.errors import InputError
-from sensedb.labels import EXCLUSION, FORWARD, RELATIONS, REVERSE
+from sensedb.labels import EXCLUSION, RELATIONS
 from sensedb_build.sources.lines import OnBadLine, bad_line_policy, read_blocks
 from sensedb_build.sources.pair_layouts import HEADERS
 from sensedb_build.sources.pair_lists import read_pair_list
@@ -18,7 +18,7 @@ from sensedb_build.sources.synonym_lists import is_solr, read_solr
 from sensedb_build.sources.texts import take, texts_of
 from sensedb_build.sources.vocabulary import SKIP_REASONS, Numbering, Vocabulary
 from sensedb_build.sources.workbooks import is_workbook
-from sensedb_build.tables import UNKNOWN, Bools, Ints, Pairs, Tally
+from sensedb_build.tables import UNKNOWN, Bools, Ints, Pairs, Tally, converse
 
 _PPDB_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\[\S+\][ \t]*\|\|\|", re.MULTILINE)
 
@@ -67,9 +67,8 @@ def apply_entailments(
 
 def _both_ways(left: Ints, right: Ints, given: Ints) -> tuple[Ints, Ints]:
     """Sorted keys and their relations. A pair's own label beats its reverse's; exclusion wins."""
-    turned = np.select([given == FORWARD, given == REVERSE], [REVERSE, FORWARD], given)
     keys = np.concatenate([_keys(left, right), _keys(right, left)])
-    relations = np.concatenate([given, turned])
+    relations = np.concatenate([given, converse(given)])
     is_turned = np.repeat([False, True], len(given))
     order = np.lexsort((relations, is_turned, relations != EXCLUSION, keys))
     keys, firsts = np.unique(keys[order], return_index=True)
