@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sensedb import queries
-from sensedb.default_senses import default_senses, member_kinds
+from sensedb.default_senses import default_senses
 from sensedb.ids import clustering_name
 from sensedb.members import label_of, strength
 from sensedb.units import SHARE_UNITS
@@ -46,10 +46,10 @@ class Clustering:
 
     def _read_leaves(self, connection: Connection, first: int, last: int) -> Leaves:
         rows = queries.leaf_members(connection, self.entry, first, last)
-        kinds = member_kinds(connection)
+        kinds = queries.kinds_of(connection)
         leaves: Leaves = {leaf: [] for leaf in range(first, last + 1)}
         for leaf, rank, membership, text, score, kind in rows:
-            leaves[leaf].append((rank, _new(Member, (text, membership, score, *kinds[kind]))))
+            leaves[leaf].append((rank, _new(Member, (text, membership, score, *kinds[kind][:2]))))
         return leaves
 
     def _sense(self, cluster: tuple[str, float, str | None, int, int], leaves: Leaves) -> Sense:

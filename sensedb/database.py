@@ -125,11 +125,11 @@ class Database:
             require_english(self.connection, "a style")
         filters.check_count("limit", limit, 0)
         rows = queries.paraphrase_rows(self.connection, word, pos, exact)
-        kinds, new = queries.pair_kinds(self.connection), tuple.__new__
+        kinds, new = queries.kinds_of(self.connection), tuple.__new__
         found = [
             new(Paraphrase, (word, pos, text, score, relation, formality, complexity, source))
             for word, pos, text, score, formality, complexity, kind in rows
-            for relation, source in (kinds[kind],)
+            for relation, _, source, _ in (kinds[kind],)
             if relation in wanted and (min_score is None or score >= min_score)
         ]
         return (filters.in_style(found, style) if style else found)[:limit]

@@ -11,29 +11,16 @@ if TYPE_CHECKING:
 
     from sensedb.connection import Connection
 
-    Kinds = dict[int, tuple[str | None, tuple[str, ...]]]
-
 _new = tuple.__new__  # Skips a named tuple's own constructor, which is Python and twice as slow.
-
-
-def member_kinds(connection: Connection) -> Kinds:
-    """The relation and usage of each kind of pair: the last fields of a `Member`."""
-    kinds: Kinds | None = connection.cache.get("kinds")
-    if kinds is None:
-        kinds = connection.cache["kinds"] = {
-            kind: (relation, tuple((usage or "").split()))
-            for kind, relation, usage in queries.kinds(connection)
-        }
-    return kinds
 
 
 def make_members(connection: Connection, rows: list[Any]) -> list[Member]:
     """A member for each row of text, membership, score and kind."""
-    kinds = member_kinds(connection)
+    kinds = queries.kinds_of(connection)
     return [
         _new(Member, (text, share, score, relation, usage))
         for text, share, score, kind in rows
-        for relation, usage in (kinds[kind],)
+        for relation, usage, _, _ in (kinds[kind],)
     ]
 
 

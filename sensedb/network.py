@@ -18,9 +18,11 @@ class Network:
 
     def __call__(self, features: Floats) -> Floats:
         """Map features (n, inputs) to raw outputs (n, outputs): scores or logits."""
-        values = features @ self.weights[0] + self.biases[0]
-        for weight, bias in zip(self.weights[1:], self.biases[1:], strict=True):
-            values = np.maximum(values, 0, out=values) @ weight + bias
+        values = features @ self.weights[0]
+        for bias, weight in zip(self.biases, self.weights[1:], strict=False):
+            values += bias
+            values = np.maximum(values, 0, out=values) @ weight
+        values += self.biases[-1]
         return values
 
     @classmethod

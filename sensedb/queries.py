@@ -27,6 +27,13 @@ class EntryRow(NamedTuple):
     uses: int | None
 
 
+class Kind(NamedTuple):
+    relation: str | None
+    usage: tuple[str, ...]
+    source: str | None
+    has_given_relation: bool
+
+
 class PairRow(NamedTuple):
     text: str
     score: float
@@ -125,18 +132,16 @@ def default_rows(
     return senses, connection.query(_MEMBERS, arguments) if senses else []
 
 
-def pair_kinds(connection: Connection) -> dict[int, tuple[str | None, str | None]]:
-    """The relation and source of each kind of pair."""
-    if "sources" not in connection.cache:
-        rows = connection.query("SELECT id, relation, source FROM kinds")
-        connection.cache["sources"] = {kind: (relation, source) for kind, relation, source in rows}
-    found: dict[int, tuple[str | None, str | None]] = connection.cache["sources"]
-    return found
-
-
-def kinds(connection: Connection) -> list[tuple[int, str | None, str | None]]:
-    """The id, relation and usage of each kind of pair."""
-    return connection.query("SELECT id, relation, usage FROM kinds")
+def kinds_of(connection: Connection) -> dict[int, Kind]:
+    """Each kind of pair, by its id."""
+    kinds: dict[int, Kind] | None = connection.cache.get("kinds")
+    if kinds is None:
+        sql = "SELECT id, relation, coalesce(usage, ''), source, NOT predicted_relation FROM kinds"
+        kinds = connection.cache["kinds"] = {
+            code: Kind(relation, tuple(usage.split()), source, bool(is_given))
+            for code, relation, usage, source, is_given in connection.query(sql)
+        }
+    return kinds
 
 
 def paraphrase_rows(connection: Connection, word: str, pos: str | None, exact: bool) -> list[Any]:

@@ -34,9 +34,9 @@ class WordVectors:
         row_of = self.row_of.get
         return np.array([row_of(text, MISSING) for text in texts], np.int32)
 
-    def __getitem__(self, rows: NDArray[np.integer] | slice) -> Floats:
+    def __getitem__(self, rows: NDArray[np.integer]) -> Floats:
         """Unit vectors, or zeros for `MISSING`."""
-        return unit(self.steps[rows].astype(np.float32))
+        return unit(self.steps.take(rows, axis=0).astype(np.float32))
 
     def project(self, encoded: Floats) -> Floats:
         """The default encoder's vectors, in the table's space."""

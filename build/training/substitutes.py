@@ -121,7 +121,7 @@ def _example(
     entry = reader.candidates(occurrence.reading.entry)
     counts = np.array([item.gold[spelling(text)] for text in entry.texts], np.float32)
     counts[0] = 0
-    support = (counts @ entry.memberships.round(1)) ** 2
+    support = (counts @ entry.memberships.T.round(1)) ** 2
     shares: tuple[Any, Any] = support / (support.max() or 1), counts / (item.gold.total() or 1)
     return Example(source, occurrence, weight, *shares)
 

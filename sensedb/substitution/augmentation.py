@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from math import exp
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
@@ -110,31 +113,30 @@ class Augmenter:
         if not free:
             return
         scores = self._ranker.score(reader, [readings[0] for *_, readings in free])
-        runs = scores.batch.candidates
-        trusted = trust(scores)
-        is_open = np.maximum.reduceat(trusted, runs.starts) >= self._least
-        for place in np.flatnonzero(is_open).tolist():
+        runs, trusted = scores.batch.candidates, trust(scores)
+        rows = np.flatnonzero(trusted >= self._least)
+        places = runs.starts.searchsorted(rows, "right") - 1
+        columns = places, rows - runs.starts[places], trusted[rows], scores.confidences[rows]
+        offered = zip(*(column.tolist() for column in columns), strict=True)
+        for place, group in groupby(offered, itemgetter(0)):
             number, site, (occurrence, *others) = free[place]
-            span = slice(runs.starts[place], runs.starts[place] + runs.sizes[place])
-            own, confidences = trusted[span], scores.confidences[span]
+            of_row = {row: values for _, row, *values in group}
             entry, word = scores.batch.entries[place], occurrence.reading.entry
             original = reader.lemma(word.word, word.pos)
-            nearby = {token.lower() for token in occurrence.tokens}
-            open_rows = np.flatnonzero(own >= self._least).tolist()
-            forms = {
-                row: form
-                for row, form, lemma in fitted(reader, occurrence, entry, open_rows)
-                if form.lower() not in nearby  # as in `big and large`
-                and is_same_in_each_reading(lemma, occurrence, others)
-                and suits(original, lemma, entry.kinds[row][1], self._style)
-            }
-            rows = list(forms)
-            weights = own[rows].astype(float).round(DECIMALS) ** _PREFERENCE + _LEAST_WEIGHT
-            if self._style:
-                weights *= np.exp(STYLE_STRENGTH * leaning(reader, occurrence, self._style)[rows])
-            for row, weight in zip(rows, weights.tolist(), strict=True):
-                edit = _edit(texts[number], site, forms[row], confidences.item(row))
-                yield number, Choice(site, edit, own.item(row), weight)
+            nearby = set(map(str.lower, occurrence.tokens))
+            leanings = leaning(reader, occurrence, self._style) if self._style else None
+            for row, form, lemma in fitted(reader, occurrence, entry, of_row):
+                if (
+                    form.lower() not in nearby  # as in `big and large`
+                    and is_same_in_each_reading(lemma, occurrence, others)
+                    and suits(original, lemma, entry.kinds[row].usage, self._style)
+                ):
+                    its_trust, confidence = of_row[row]
+                    weight = round(its_trust, DECIMALS) ** _PREFERENCE + _LEAST_WEIGHT
+                    if leanings is not None:
+                        weight *= exp(STYLE_STRENGTH * leanings[row])
+                    edit = _edit(texts[number], site, form, confidence)
+                    yield number, Choice(site, edit, its_trust, weight)
 
     def _draw(self, text: str, choices: list[Choice]) -> list[Rewrite]:
         """Rewrites with as many safe edits as the rate asks for; then those with one edit.

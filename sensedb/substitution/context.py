@@ -72,26 +72,30 @@ class ContextModel:
         """The vectors that the predictor's output is multiplied with: slot, and then shared."""
         rows, ids, _ = decode(codes)
         shared = self.vectors[rows]
-        return np.hstack([shared @ self._projection + self._corrections[ids], shared])
+        return np.hstack([self._slots(shared, ids), shared])
+
+    def _slots(self, shared: Floats, ids: Ints) -> Floats:
+        return shared @ self._projection + self._corrections.take(ids, axis=0)
 
     def inputs(self, windows: Ints) -> Floats:
         """(windows, tokens, dimensions): what the networks read, for windows of codes."""
         codes, places = np.unique(windows, return_inverse=True)
-        slots = self.targets(codes)[:, : self.slot_size] + self._shapes[decode(codes)[2]]
+        rows, ids, shapes = decode(codes)
+        slots = self._slots(self.vectors[rows], ids) + self._shapes[shapes]
         return np.asarray(slots.take(places.reshape(windows.shape), axis=0))
 
-    def tag(self, inputs: Floats, middles: Ints) -> Floats:
-        """The probability of each of `TAGS` for the middle token of each window, given its code."""
-        inputs, shapes = inputs.copy(), self._shapes[decode(middles)[2]]
+    def tag(self, windows: Ints) -> Floats:
+        """The probability of each of `TAGS` for the middle token of each window of codes."""
+        inputs, shapes = self.inputs(windows), self._shapes[decode(windows[:, NEAR])[2]]
         inputs[:, NEAR] = shapes + _OWN_WEIGHT * (inputs[:, NEAR] - shapes)
         logits = self.tagger(inputs.reshape(len(inputs), -1))
         weights: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
         weights /= weights.sum(axis=1, keepdims=True)
         return weights
 
-    def predict(self, inputs: Floats) -> Floats:
-        """What each window expects in its middle, whose token is not read."""
-        return self.predictor(inputs.take(AROUND, axis=1).reshape(len(inputs), -1))
+    def predict(self, windows: Ints) -> Floats:
+        """What each window of codes expects in its middle, whose token is not read."""
+        return self.predictor(self.inputs(windows[:, AROUND]).reshape(len(windows), -1))
 
     def association(self, firsts: Ints, seconds: Ints) -> tuple[Floats, Floats]:
         """The smoothed PMI, and the log count, of adjacent words, given as ids of lemmas."""

@@ -1,17 +1,18 @@
 """The features of senses and of candidates, for a batch of occurrences laid end to end."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sensedb.network import Floats
-from sensedb.substitution.candidates import PAIR_FEATURES, ROLES, WORD_FEATURES, Candidates
-from sensedb.substitution.context import Ints, context_model
+from sensedb.substitution.candidates import PAIR_FEATURES, ROLES, WORD_FEATURES
+from sensedb.substitution.context import NEAR, Ints, bag_weights, context_model, decode
 from sensedb.substitution.reader import WIDE, Occurrence, Reader
+from sensedb.substitution.runs import Runs
 from sensedb.substitution.senses import CUES
-from sensedb.vectors import unit
+from sensedb.vectors import MISSING, unit
 
 # How well a candidate suits the context: by the predictor, by topic, and beside its neighbours.
 FITS = ("fit", "topic", "left pmi", "right pmi", "left count", "right count")
@@ -41,34 +42,12 @@ CANDIDATE_FEATURES = (
 _RELATED, _ALIKE = 0.3, 0.6
 _LEAST_SHARE = 0.005
 _ROLE_COLUMNS = slice(len(PAIR_FEATURES), CANDIDATE_FEATURES.index("log share") + 1)
-_NEARBY = slice(WIDE - 3, WIDE + 4)
+_NEARBY, _BESIDE = slice(WIDE - 3, WIDE + 4), slice(WIDE - 1, WIDE + 2, 2)
+# A token's weight in the topic of a gap halves at this distance from it.
+_NEARNESS = np.array([d and 6 / (6 + abs(d)) for d in range(-WIDE, WIDE + 1)], np.float32)
 
 # More fits for each candidate, and more features for each sense, from a language model.
 Evidence = Callable[[Reader, Sequence[Occurrence]], tuple[Floats, Floats]]
-
-
-class Runs(NamedTuple):
-    """Consecutive runs of rows, one for each occurrence."""
-
-    sizes: Ints
-    starts: Ints
-
-    @classmethod
-    def of(cls, sizes: Sequence[int]) -> "Runs":
-        return cls(np.array(sizes), np.cumsum([0, *sizes[:-1]]))
-
-    def split(self, values: Any) -> list[Any]:
-        starts = self.starts.tolist()
-        return [values[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-
-    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Repeat each run's value for each of its rows."""
-        return values.repeat(self.sizes, axis=0)
-
-    def log_softmax(self, logits: Floats) -> Floats:
-        logits = logits - self.spread(np.maximum.reduceat(logits, self.starts))
-        totals = np.add.reduceat(np.exp(logits), self.starts)
-        return np.asarray(logits - self.spread(np.log(totals)))
 
 
 class Options(NamedTuple):
@@ -86,12 +65,18 @@ class Batch:
         self, reader: Reader, occurrences: Sequence[Occurrence], evidence: Evidence | None = None
     ) -> None:
         self.occurrences = occurrences
-        self.entries: list[Candidates] = [reader.candidates(o.reading.entry) for o in occurrences]
+        self.entries = reader.all_candidates([one.reading.entry for one in occurrences])
         self.candidates = Runs.of([len(entry.texts) for entry in self.entries])
         self.senses = Runs.of([len(entry.members) for entry in self.entries])
         self._has_context = np.array([[o.target.has_context] for o in occurrences], np.float32)
-        self._expectations = np.array([o.expectation for o in occurrences])
-        self._topics = np.array([o.topic for o in occurrences])
+        model, self._codes = context_model(), np.array([one.codes for one in occurrences])
+        self._expectations = model.predict(self._codes[:, WIDE - NEAR : WIDE + NEAR + 1])
+        rows = decode(self._codes)[0]
+        rows[:, WIDE] = MISSING
+        distinct, places = np.unique(rows, return_inverse=True)
+        self._vectors = model.vectors[distinct].take(places, axis=0)  # of each one's tokens
+        self._weights = bag_weights(rows)
+        self._topics = unit(((self._weights * _NEARNESS)[:, None] @ self._vectors)[:, 0])
         self._fits = self._static_fits() * self.candidates.spread(self._has_context)
         self._sense_evidence = []
         if evidence:
@@ -104,9 +89,9 @@ class Batch:
         probes = np.zeros((*self._expectations.shape, 2), np.float32)
         probes[:, :, 0], probes[:, model.slot_size :, 1] = self._expectations, self._topics
         products = [entry.targets @ one for entry, one in zip(self.entries, probes, strict=True)]
-        firsts, lasts = np.concatenate([entry.ends for entry in self.entries], axis=1)
+        firsts, lasts = np.concatenate([entry.ends for entry in self.entries]).T
         before, after = self.candidates.spread(
-            np.array([o.neighbours for o in self.occurrences], np.int32)
+            model.lemma_ids[decode(self._codes[:, _BESIDE])[1]]
         ).T
         left, right = model.association(before, firsts), model.association(lasts, after)
         return np.column_stack([np.concatenate(products), left[0], right[0], left[1], right[1]])
@@ -116,13 +101,13 @@ class Batch:
         senses = [entry.senses for entry in self.entries]
         spread = self.senses.spread
         bags = np.concatenate([one.bags for one in senses])
-        pairs = zip(senses, self.occurrences, strict=True)
-        cosines = np.concatenate([one.cues @ o.vectors.T for one, o in pairs])
-        best = cosines.reshape(len(bags), 2, CUES, -1).max(axis=2)  # (senses, 2, tokens)
+        pairs = zip(senses, self._vectors, strict=True)
+        cosines = np.concatenate(
+            [one.cues.reshape(-1, bags.shape[2]) @ vectors.T for one, vectors in pairs]
+        ).reshape(len(bags), 2, CUES, -1)
+        best = reduce(np.maximum, cosines.transpose(2, 0, 1, 3))  # (senses, 2, tokens)
         related = (best[:, 0] - _RELATED).clip(0)
-        alike = (best - _ALIKE).clip(0) * spread(np.array([o.weights for o in self.occurrences]))[
-            :, None
-        ]
+        alike = (best - _ALIKE).clip(0) * spread(self._weights)[:, None]
         in_context = np.column_stack(
             [
                 np.vecdot(bags, spread(self._topics)[:, None]),
@@ -157,9 +142,7 @@ class Batch:
         cosines = np.vecdot(expectations, runs.spread(unit(self._expectations.copy())))
         is_read = (cosines != 0).astype(np.float32)
         totals, counts = (np.add.reduceat(values, runs.starts) for values in (cosines, is_read))
-        beside = np.array([one.vectors[WIDE - 1 : WIDE + 2 : 2] for one in self.occurrences])
-        tokens = [token for one in self.occurrences for token in one.tokens[WIDE - 1 : WIDE + 2]]
-        codes = context_model().codes(tokens).reshape(-1, 3)
+        beside, codes = self._vectors[:, _BESIDE], self._codes[:, WIDE - 1 : WIDE + 2]
         return np.column_stack(
             [
                 cosines - is_read * runs.spread(totals / counts.clip(1)),
@@ -188,14 +171,20 @@ class Batch:
         )
 
     def options(self, candidate_features: Floats) -> Options:
-        counts = [entry.options.shape[1] for entry in self.entries]
-        own_rows = np.concatenate([entry.options[1] for entry in self.entries])
-        rows = own_rows + self.candidates.starts.repeat(counts)
-        features = candidate_features[rows]
-        roles = np.concatenate([entry.roles[tuple(entry.options)] for entry in self.entries])
-        features[:, _ROLE_COLUMNS] = _with_log_share(roles)
-        starts = np.flatnonzero(own_rows == 0)
-        return Options(Runs(np.diff(starts, append=len(rows)), starts), rows, features)
+        by_sense = Runs.of(self.senses.spread(self.candidates.sizes))
+        is_option = np.concatenate([entry.memberships.ravel() for entry in self.entries]) > 0
+        is_option[by_sense.starts] = True
+        cells = np.flatnonzero(is_option)
+        rows = (
+            cells
+            + by_sense.spread(self.senses.spread(self.candidates.starts) - by_sense.starts)[cells]
+        )
+        roles = np.concatenate([entry.roles.reshape(-1, len(ROLES)) for entry in self.entries])
+        features = candidate_features.take(rows, axis=0)
+        features[:, _ROLE_COLUMNS] = _with_log_share(roles.take(cells, axis=0))
+        return Options(
+            Runs.of(np.add.reduceat(is_option, by_sense.starts, dtype=int)), rows, features
+        )
 
 
 def _with_log_share(roles: Floats) -> Floats:

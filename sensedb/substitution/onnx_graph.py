@@ -31,7 +31,7 @@ INPUTS = {
     "rows": (TensorProto.INT64, ["rows"]),
     "words": (TensorProto.INT64, ["words"]),
 }
-_RUNTIME = "com.microsoft"
+RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 _LARGEST_WEIGHT = 63  # Seven bits, as products of eight can overflow on processors without VNNI.
 
 
@@ -79,10 +79,16 @@ def _layer(graph: "GraphBuilder", states: str, names: list[str], heads: int, is_
         states = graph.add("Gather", states, "rows", axis=1)
         bias = graph.add("Gather", bias, "rows", axis=2)
     inputs = graph.dense(states, query), keys, values, "", "", bias
-    attended = graph.add("MultiHeadAttention", *inputs, domain=_RUNTIME, num_heads=heads)
+    attended = graph.add("MultiHeadAttention", *inputs, domain=RUNTIME, num_heads=heads)
     states = graph.norm(graph.add("Add", states, graph.dense(attended, output)), attention_norm)
     change = graph.dense(graph.add("Gelu", graph.dense(states, expand)), contract)
     return graph.norm(graph.add("Add", states, change), norm)
+
+
+def rounded_weights(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """(inputs, outputs) weights in whole steps, and the size of a step for each output."""
+    scales = np.abs(weight).max(axis=0) / _LARGEST_WEIGHT + 1e-12
+    return np.rint(weight / scales).astype(np.int8, order="C"), scales
 
 
 class GraphBuilder:
@@ -115,10 +121,8 @@ class GraphBuilder:
         return self.product(value, *self._parameters(name))
 
     def product(self, value: str, weight: Floats, bias: Floats) -> str:
-        """In integers: the weights are rounded with a scale for each output."""
-        scales = np.abs(weight).max(axis=1) / _LARGEST_WEIGHT + 1e-12
-        rounded = np.rint(weight.T / scales).astype(np.int8, order="C")
-        return self.add("DynamicQuantizeMatMul", value, rounded, scales, "", bias, domain=_RUNTIME)
+        steps, scales = rounded_weights(weight.T)
+        return self.add("DynamicQuantizeMatMul", value, steps, scales, "", bias, domain=RUNTIME)
 
     def serialize(self, outputs: list[str]) -> bytes:
         graph = helper.make_graph(
@@ -128,6 +132,6 @@ class GraphBuilder:
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
         )
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
         return bytes(model.SerializeToString())

@@ -6,15 +6,16 @@ from sensedb.connection import Connection
 from sensedb.queries import EntryRow
 from sensedb.units import SCORE_UNITS
 
+# The plus sign keeps SQLite from reading all the paraphrase's pairs, when an index has the one.
 _PAIRS = f"""
-    SELECT text, score / {SCORE_UNITS}.0, kind, sense, coalesce(frequency, 0)
-    FROM pairs CROSS JOIN terms ON terms.id = term
-    WHERE entry = ? AND rank < ? AND sense IS NOT NULL ORDER BY rank"""
-_REVERSE_PAIRS = f"""
-    SELECT word, score / {SCORE_UNITS}.0, weight
-    FROM pairs AS p CROSS JOIN entries AS e ON e.id = p.entry
-    CROSS JOIN default_senses AS s ON s.entry = p.entry AND s.number = p.sense
-    WHERE term = (SELECT id FROM terms WHERE text = ?) AND pos = ? AND rank < ?"""
+    SELECT text, p.score / {SCORE_UNITS}.0, p.kind, p.sense, coalesce(frequency, 0),
+        CASE WHEN weight IS NULL THEN 1 ELSE back.score / {SCORE_UNITS}.0 END, coalesce(weight, 0)
+    FROM pairs AS p CROSS JOIN terms ON terms.id = p.term
+    LEFT JOIN entries AS e ON e.word = text AND e.pos = ?
+    LEFT JOIN pairs AS back ON back.term = (SELECT id FROM terms WHERE text = ?)
+        AND back.entry = e.id AND +back.rank < ?
+    LEFT JOIN default_senses AS s ON s.entry = back.entry AND s.number = back.sense
+    WHERE p.entry = ? AND p.rank < ? AND p.sense IS NOT NULL ORDER BY p.rank"""
 _LEMMA = """
     SELECT form, tags, usage, 1 FROM entries AS e
     LEFT JOIN default_senses AS d ON d.entry = e.id AND number = 0
@@ -24,21 +25,18 @@ _LEMMA = """
     WHERE form = ? AND pos = ? AND word != form"""
 
 
-def pairs(connection: Connection, entry: EntryRow, limit: int) -> list[Any]:
-    """The text, score, kind, nearest sense and frequency of the first paraphrases, by rank."""
-    return connection.query(_PAIRS, (entry.id, limit))
+def pairs(connection: Connection, entry: EntryRow, limit: int, back_limit: int) -> list[Any]:
+    """The text, score, kind, nearest sense and frequency of the first paraphrases, by rank.
 
-
-def reverse_pairs(connection: Connection, entry: EntryRow, limit: int) -> list[Any]:
-    """Each word with the entry among its first paraphrases, the score, and its sense's weight."""
-    return connection.query(_REVERSE_PAIRS, (entry.word, entry.pos, limit))
+    Then come the score of the reverse pair and its sense's weight, if that ranks within
+    `back_limit`; or else 1 and 0.
+    """
+    return connection.query(_PAIRS, (entry.pos, entry.word, back_limit, entry.id, limit))
 
 
 def members(connection: Connection, entry: EntryRow) -> list[Any]:
-    """Each member's rank, sense, place, membership, whether its relation is given, and kind."""
-    sql = """
-        SELECT rank, sense, place, membership, NOT predicted_relation, kind
-        FROM default_members CROSS JOIN kinds ON kinds.id = kind WHERE entry = ?"""
+    """Each member's rank, sense, place, membership and kind."""
+    sql = "SELECT rank, sense, place, membership, kind FROM default_members WHERE entry = ?"
     return connection.query(sql, (entry.id,))
 
 

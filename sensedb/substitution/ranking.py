@@ -1,7 +1,9 @@
 """`disambiguate` and `substitutes`: see the methods of `Database`."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,9 +14,10 @@ from sensedb.default_senses import default_senses
 from sensedb.errors import UsageError
 from sensedb.network import Floats
 from sensedb.queries import EntryRow, pairs
-from sensedb.substitution.features import CANDIDATE_FEATURES, Batch, Runs
+from sensedb.substitution.features import CANDIDATE_FEATURES, Batch
 from sensedb.substitution.fitting import fitted, is_replaceable
 from sensedb.substitution.reader import Occurrence, Reader, Target, read_contexts, reader_of
+from sensedb.substitution.runs import Runs
 from sensedb.substitution.scoring import Ranker, Scores, load_ranker, ranker_named
 from sensedb.values import Sense, Substitute
 
@@ -81,7 +84,8 @@ class Substituter:
         filters.check_style(style)
         filters.check_count("limit", limit, 0)
         self._relations = filters.relation_set(relations) if relations is not None else None
-        self._style, self._limit, self._defaults = style, limit, defaults
+        self._style, self._defaults = style, defaults
+        self._limit = None if limit is None else min(limit, sys.maxsize)
         self._ranker, self._connection = ranker_named(ranker), connection
         self._reader = reader_of(connection)
 
@@ -145,17 +149,15 @@ class Substituter:
             of_row = {
                 one[0]: one
                 for one in ranked
-                if self._relations is None or entry.kinds[one[0]][0] in self._relations
+                if self._relations is None or entry.kinds[one[0]].relation in self._relations
             }
-            numbers = (entry.memberships * senses).argmax(axis=1).tolist()
-            found: list[Substitute] = []
-            for row, text, lemma in fitted(self._reader, occurrence, entry, of_row):
-                if len(found) == self._limit:
-                    break
-                _, score, confidence = of_row[row]
-                fields = text, lemma.text, score, entry.senses.ids[numbers[row]], confidence
-                found.append(_new(Substitute, fields))
-            yield found
+            numbers = (entry.memberships.T * senses).argmax(axis=1).tolist()
+            ids, fitting = entry.senses.ids, fitted(self._reader, occurrence, entry, of_row)
+            yield [
+                _new(Substitute, (text, lemma.text, score, ids[numbers[row]], confidence))
+                for row, text, lemma in islice(fitting, self._limit)
+                for _, score, confidence in (of_row[row],)
+            ]
 
 
 def substitutes_many(

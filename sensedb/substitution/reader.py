@@ -6,24 +6,21 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-import numpy as np
-
 from sensedb.connection import Connection
 from sensedb.errors import UsageError
 from sensedb.labels import parse_pos
 from sensedb.metadata import require_english
-from sensedb.network import Floats
 from sensedb.queries import EntryRow
 from sensedb.substitution import queries
-from sensedb.substitution.candidates import Candidates, read_candidates
-from sensedb.substitution.context import NEAR, bag_weights, context_model, decode
+from sensedb.substitution.candidates import Candidates, describe_candidates
+from sensedb.substitution.context import NEAR, Ints, context_model
 from sensedb.substitution.grammar import grammar
 from sensedb.substitution.lemmas import Lemma, read_lemma
 from sensedb.substitution.readings import Reading, likeliest, readings_by_form
+from sensedb.substitution.selection import select
 from sensedb.substitution.slots import Slot, check_context, find_slot
 from sensedb.substitution.tokens import EDGE, TOKEN, detokenize, key
 from sensedb.text import normalize
-from sensedb.vectors import unit
 
 WIDE = 14  # The tokens on each side whose topics count.
 LONGEST_PHRASE = 5  # words
@@ -33,8 +30,6 @@ _WORDS = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+)*")
 _CACHED_ENTRIES = 5120  # About 50 KB each, for common words.
 _CACHED_WORDS = 65_536
 _EDGES = [EDGE] * WIDE
-# A token's weight in the topic of a gap halves at this distance from it.
-_NEARNESS = np.array([d and 6 / (6 + abs(d)) for d in range(-WIDE, WIDE + 1)], np.float32)
 
 
 class Target(NamedTuple):
@@ -48,25 +43,21 @@ class Target(NamedTuple):
 
 
 class Occurrence(NamedTuple):
-    """A target in one reading, with what the context model makes of its sentence."""
+    """A target in one reading, with what the tagger makes of its sentence."""
 
     target: Target
     reading: Reading
     certainty: float  # the probability of the reading's entry, in any inflection
     tokens: list[str]  # `WIDE` on each side of the word
     tags: list[float]  # the probability of each of `TAGS`
-    neighbours: list[int]  # the lemma ids of the tokens before and after it
-    expectation: Floats  # from the predictor
-    topic: Floats  # the direction of the bag of the tokens' vectors
-    vectors: Floats  # the tokens, in the shared table
-    weights: Floats  # of the tokens, in a bag
+    codes: Ints  # of the tokens
 
 
 class Reader:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.lemma = lru_cache(_CACHED_WORDS)(partial(read_lemma, connection))
-        self.candidates = lru_cache(_CACHED_ENTRIES)(self._read_candidates)
+        self._holder = lru_cache(_CACHED_ENTRIES)(lambda entry: list[Candidates]())
         self.forms = lru_cache(_CACHED_WORDS)(partial(readings_by_form, connection))
         self.written = lru_cache(_CACHED_WORDS)(self._written)
         self.replaceable = lru_cache(_CACHED_WORDS)(self._replaceable)
@@ -90,6 +81,18 @@ class Reader:
             slot = find_slot(context, offset, spelling, forms)
         readings = forms.get(slot.form) or forms.get(spelling) or next(iter(forms.values()))
         return Target(slot, readings, _window(slot, readings), context is not None, pos)
+
+    def candidates(self, entry: EntryRow) -> Candidates:
+        return self.all_candidates([entry])[0]
+
+    def all_candidates(self, entries: Sequence[EntryRow]) -> list[Candidates]:
+        """Those that are not in the cache are read together, each into its empty holder there."""
+        holders = {entry: self._holder(entry) for entry in entries}
+        if new := [entry for entry, holder in holders.items() if not holder]:
+            selected = [select(self.connection, self.lemma(e.word, e.pos), e) for e in new]
+            for entry, candidates in zip(new, describe_candidates(selected), strict=True):
+                holders[entry].append(candidates)
+        return [holders[entry][0] for entry in entries]
 
     def phrase_at(self, words: Sequence[str], start: int) -> tuple[int, set[str]]:
         """The length of the longest phrase that starts at `start`, and its parts of speech."""
@@ -126,9 +129,6 @@ class Reader:
             found[words[1]].setdefault(words, set()).add(pos)
         return found
 
-    def _read_candidates(self, entry: EntryRow) -> Candidates:
-        return read_candidates(self.connection, self.lemma(entry.word, entry.pos), entry)
-
     def _written(self, text: str, pos: str, tag: str) -> tuple[str, Lemma]:
         lemma = self.lemma(text, pos)
         return lemma.written(tag), lemma
@@ -148,40 +148,17 @@ def read_contexts(targets: Sequence[Target]) -> list[list[Occurrence]]:
     if not targets:
         return []
     model = context_model()
-    windows = [target.window for target in targets]
-    codes = model.codes([token for window in windows for token in window]).reshape(len(windows), -1)
-    inputs = model.inputs(codes[:, WIDE - NEAR : WIDE + NEAR + 1])
-    rows, ids, _ = decode(codes)
-    rows[:, WIDE] = 0
-    distinct, places = np.unique(rows, return_inverse=True)
-    vectors = model.vectors[distinct].take(places.reshape(rows.shape), axis=0)
-    weights = bag_weights(rows)
-    topics = unit(((weights * _NEARNESS)[:, None] @ vectors)[:, 0])
-    neighbours = model.lemma_ids[ids[:, [WIDE - 1, WIDE + 1]]].tolist()
-    columns = (
-        model.tag(inputs, codes[:, WIDE]).tolist(),
-        neighbours,
-        model.predict(inputs),
-        topics,
-        vectors,
-        weights,
+    codes = model.codes([token for one in targets for token in one.window]).reshape(
+        len(targets), -1
     )
-    found = []
-    for target, window, *read in zip(targets, windows, *columns, strict=True):
-        readings = likeliest(target.readings, read[0])
-        found.append(
-            [
-                Occurrence(
-                    target,
-                    one,
-                    sum(r.weight for r in readings if r.entry == one.entry),
-                    window,
-                    *read,
-                )
-                for one in readings
-            ]
-        )
-    return found
+    tags = model.tag(codes[:, WIDE - NEAR : WIDE + NEAR + 1])
+    return [
+        [
+            Occurrence(target, one, certainty, target.window, its_tags, its_codes)
+            for one, certainty in likeliest(target.readings, its_tags)
+        ]
+        for target, its_tags, its_codes in zip(targets, tags.tolist(), codes, strict=True)
+    ]
 
 
 def _window(slot: Slot, readings: list[Reading]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from sensedb.connection import Connection
@@ -52,11 +53,18 @@ def _as_shares(readings: list[Reading]) -> list[Reading]:
     return [Reading(*reading[:3], reading.weight / totals[reading.column]) for reading in readings]
 
 
-def likeliest(readings: list[Reading], tags: Sequence[float]) -> list[Reading]:
-    """The readings with their probabilities, given those of the `TAGS`. The likeliest is first."""
+def likeliest(readings: list[Reading], tags: Sequence[float]) -> list[tuple[Reading, float]]:
+    """The readings with their probabilities, given those of the `TAGS`. The likeliest is first.
+
+    Each comes with the probability of its entry, in any inflection.
+    """
     if len(readings) == 1:
-        return readings
+        return [(readings[0], readings[0].weight)]
     weights = [(tags[column] + _LEAST_TAG_PROBABILITY) * share for _, _, column, share in readings]
-    total = sum(weights)
-    weighed = [Reading(*r[:3], w / total) for r, w in zip(readings, weights, strict=True)]
-    return sorted(weighed, key=lambda reading: -reading.weight)
+    total, weighed = sum(weights), []
+    of_entry: dict[int, float] = defaultdict(float)
+    for (entry, tag, column, _), weight in zip(readings, weights, strict=True):
+        weighed.append(Reading(entry, tag, column, weight / total))
+        of_entry[entry.id] += weight / total
+    weighed.sort(key=attrgetter("weight"), reverse=True)
+    return [(one, of_entry[one.entry.id]) for one in weighed]

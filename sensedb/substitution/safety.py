@@ -25,14 +25,11 @@ _UNSAFE_USAGES = frozenset(("dated", "technical", "uk", "us"))
 
 def free_words(occurrences: Sequence[Occurrence]) -> list[bool]:
     """Whether each is surely a content word of a known class, and modifies no noun after it."""
-    model = context_model()
     places = [place for place, one in enumerate(occurrences) if _may_modify(one)]
     modifies = np.zeros(len(occurrences), bool)
     if places:
         after = slice(WIDE + 1 - NEAR, WIDE + NEAR + 2)  # the window around the next token
-        tokens = [token for place in places for token in occurrences[place].tokens[after]]
-        codes = model.codes(tokens).reshape(len(places), -1)
-        tags = model.tag(model.inputs(codes), codes[:, NEAR])
+        tags = context_model().tag(np.array([occurrences[place].codes[after] for place in places]))
         modifies[places] = tags[:, _NOUNS].sum(axis=1) > 2 * _DOUBT
     return [
         not is_modifier

@@ -41,7 +41,7 @@ class Networks(nn.Module):  # type: ignore[misc]
 
     def __init__(self, embeddings: Floats) -> None:
         super().__init__()
-        self.shared = torch.from_numpy(load_vectors()[:])
+        self.shared = torch.from_numpy(load_vectors()[np.arange(len(load_vectors().words))])
         self.embeddings = torch.from_numpy(embeddings)
         self.projection = nn.Parameter(0.3 * torch.randn(self.shared.shape[1], SLOT_SIZE))
         self.embedding_projection = nn.Parameter(0.3 * torch.randn(embeddings.shape[1], SLOT_SIZE))
