@@ -7,10 +7,8 @@ import numpy as np
 from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
-from sensedb.substitution.onnx_graph import GraphBuilder
+from sensedb.substitution.onnx_graph import RUNTIME, GraphBuilder
 from sensedb_build.tables import Floats
-
-_RUNTIME = "com.microsoft"
 
 
 def bert_graph(weights_file: Path) -> bytes:
@@ -47,7 +45,7 @@ class _EncoderGraph(GraphBuilder):
         inputs = [
             self.dense(states, f"{name}.attention.self.{p}") for p in ("query", "key", "value")
         ]
-        attended = self.add("MultiHeadAttention", *inputs, domain=_RUNTIME, num_heads=heads)
+        attended = self.add("MultiHeadAttention", *inputs, domain=RUNTIME, num_heads=heads)
         states = added(states, attended, "attention.output")
         expanded = self.add("Gelu", self.dense(states, f"{name}.intermediate.dense"))
         return added(states, expanded, "output")
@@ -56,6 +54,6 @@ class _EncoderGraph(GraphBuilder):
         ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])
         states = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
         graph = helper.make_graph(self._nodes, "encoder", [ids], [states], self._constants)
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
         return bytes(model.SerializeToString())

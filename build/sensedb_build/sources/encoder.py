@@ -25,14 +25,21 @@ _BATCH_TOKENS = 1024
 class Encoder:
     """A model and its tokenizer, from a folder or by name from huggingface.co.
 
-    `threads=0` uses every core.
+    `threads=0` uses every core. `in_integers` suits the default encoder: see `integer_graph`.
     """
 
-    def __init__(self, name_or_folder: str | Path = DEFAULT_ENCODER, *, threads: int = 0) -> None:
+    def __init__(
+        self,
+        name_or_folder: str | Path = DEFAULT_ENCODER,
+        *,
+        threads: int = 0,
+        in_integers: bool = False,
+    ) -> None:
+        self._in_integers = in_integers
         self._files = model_file, tokenizer_file, *_ = model_files(name_or_folder)
         try:
             self.tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
-            self._session = open_session(_graph(model_file), threads)
+            self._session = open_session(_graph(model_file, in_integers), threads)
             self._input_names = [node.name for node in self._session.get_inputs()]
             self.dimensions: int = self._pool([self.tokenize("a").ids]).shape[1]
         except Exception as error:  # Neither library has a base class for its errors.
@@ -40,7 +47,7 @@ class Encoder:
 
     @cached_property
     def checksum(self) -> str:
-        return encoder_checksum(list(map(checksum, self._files)))
+        return encoder_checksum([*map(checksum, self._files), "in integers" * self._in_integers])
 
     def tokenize(self, text: str) -> Any:
         """The text's encoding, unpadded and cut at `MAX_TOKENS`."""
@@ -77,7 +84,11 @@ class Encoder:
         return pooled
 
 
-def _graph(model_file: Path) -> Path | bytes:
+def _graph(model_file: Path, in_integers: bool) -> Path | bytes:
+    if in_integers:
+        from sensedb_build.sources.integer_graph import integer_graph
+
+        return integer_graph(model_file)
     if model_file.suffix == ".onnx":
         return model_file
     from sensedb_build.sources.bert_graph import bert_graph  # onnx is slow to import.
