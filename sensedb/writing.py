@@ -11,7 +11,8 @@ from sensedb.errors import DatabaseError
 
 _INDEX = re.compile(r"^CREATE (?:UNIQUE )?INDEX .*;$", re.MULTILINE)
 # A file that is not finished is thrown away, so it needs no journal.
-_FAST = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536;"
+FAST = """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;
+    PRAGMA cache_size = -65536;"""
 
 
 def read_schema() -> str:
@@ -23,15 +24,15 @@ def read_schema() -> str:
 def create_tables(path: Path) -> sqlite3.Connection:
     """Open a new or empty file, and begin a transaction. Its indexes wait for `finish_file`."""
     connection = sqlite3.connect(path, isolation_level=None)
-    connection.executescript(f"{_FAST} BEGIN; {_INDEX.sub('', read_schema())}")
+    connection.executescript(f"{FAST} BEGIN; {_INDEX.sub('', read_schema())}")
     return connection
 
 
 def finish_file(connection: sqlite3.Connection) -> None:
-    """Index and compact the file, and then mark it as ours. Until then it does not open."""
+    """Compact and index the file, and then mark it as ours. Until then it does not open."""
     indexes = "".join(_INDEX.findall(read_schema())).replace(" INDEX ", " INDEX IF NOT EXISTS ")
     connection.executescript(
-        f"""{indexes} VACUUM; PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL;
+        f"""VACUUM; {indexes} PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL;
         PRAGMA user_version = {FORMAT_VERSION}; PRAGMA application_id = {APPLICATION_ID};"""
     )
 

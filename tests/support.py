@@ -15,7 +15,7 @@ from sensedb.labels import PARTS_OF_SPEECH, RELATIONS
 from sensedb.text import normalize
 from sensedb_build.induce.describe import Describer
 from sensedb_build.pairs.frequency import term_uses
-from sensedb_build.resources.lexicon import zipf
+from sensedb_build.resources.frequencies import zipf
 from sensedb_build.store import Metadata, SourceFile, Writer, rows
 from sensedb_build.tables import (
     NO_SHEET,

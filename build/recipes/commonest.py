@@ -58,7 +58,7 @@ def commonest_phrases(headwords: set[Entry]) -> list[Entry]:
     """Wiktionary's and WordNet's phrases, counted in running text with their verbs inflected."""
     lexicon = load_lexicon()
     phrases = {entry for entry in headwords if " " in entry[0]}
-    for text in lexicon.all_lemmas():
+    for text in lexicon.words:
         if " " in text and text not in lexicon.names:
             phrases.update((text, pos) for pos in lexicon.parts_of_speech(text))
     runs: Counter[str] = Counter()

@@ -1,9 +1,8 @@
 """Write the builder's lexicon from NLTK's WordNet, with LemmInflect's table of inflections."""
 
-import json
-import lzma
 import re
 from collections import Counter, defaultdict
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,9 @@ from nltk.corpus import wordnet
 from wordfreq import zipf_frequency
 
 from sensedb.text import normalize
-from sensedb_build.induce.synsets import SYNSETS_FILE
-from sensedb_build.resources.lexicon import LEXICON_FILE, OPEN_CLASSES
+from sensedb_build.resources.lexicon import LEXICON_FILE, OPEN_CLASSES, SLOTS
 from sensedb_build.resources.morphology import regular_inflections
+from sensedb_build.resources.packing import pack_lines, pack_lists
 
 COMMON_ZIPF, STOP_ZIPF, KEYWORDS = 3.4, 5.7, 4
 UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
@@ -91,16 +90,6 @@ def keywords(synset: Any) -> list[str]:
     return sorted([word for word in words if zipf_frequency(word, "en") < STOP_ZIPF][:KEYWORDS])
 
 
-def save_synsets() -> None:
-    synsets = all_synsets()
-    lines = "\n".join(" ".join(keywords(synset)) for synset in synsets)
-    np.savez_compressed(
-        SYNSETS_FILE,
-        offset_steps=np.diff([synset.offset() for synset in synsets], prepend=0).astype(np.int32),
-        keywords=np.frombuffer(lines.encode(), np.uint8),
-    )
-
-
 def lexicon() -> dict[str, Any]:
     synsets = all_synsets()
     number = {(s.pos(), s.offset()): index for index, s in enumerate(synsets)}
@@ -109,7 +98,7 @@ def lexicon() -> dict[str, Any]:
     senses = defaultdict(list)
     antonyms: dict[str, set[str]] = defaultdict(set)
     derivations: dict[str, set[str]] = defaultdict(set)
-    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    uses: Counter[tuple[str, str]] = Counter()
     common_words = set()
     for index, synset in enumerate(synsets):
         for kind, others in (
@@ -117,32 +106,38 @@ def lexicon() -> dict[str, Any]:
             ("similar", synset.similar_tos() + synset.also_sees() + synset.verb_groups()),
             ("opposites", {a.synset() for lemma in synset.lemmas() for a in lemma.antonyms()}),
         ):
-            links[kind].append(sorted(number[s.pos(), s.offset()] - index for s in others))
+            links[kind].append(sorted(number[s.pos(), s.offset()] for s in others))
         for lemma in synset.lemmas():
             text = normalize(lemma.name())
-            senses[text].append((pos_of[index], -(count := lemma.count()), index))
-            uses[pos_of[index]][text] += count
+            senses[text, pos_of[index]].append((-(count := lemma.count()), index))
+            uses[text, pos_of[index]] += count
             antonyms[text].update(normalize(other.name()) for other in lemma.antonyms())
             relatives = lemma.derivationally_related_forms() + lemma.pertainyms()
             derivations[text].update({normalize(other.name()) for other in relatives} - {text})
             if lemma.name() == lemma.name().lower():
                 common_words.add(text)
-    lemmas = sorted(senses)
+    id_of = {text: index for index, text in enumerate(sorted({text for text, _ in senses}))}
+    slots = [(text, pos) for text in id_of for pos in SLOTS]
+    links["senses"] = [list(dict.fromkeys(s for _, s in sorted(senses[slot]))) for slot in slots]
+    for kind, words in ("antonyms", antonyms), ("derivations", derivations):
+        links[kind] = [sorted(id_of[other] for other in words[text]) for text in id_of]
+    irregular = (
+        " ".join([pos, lemma, *chain.from_iterable(tagged)])
+        for pos in OPEN_CLASSES
+        for lemma, tagged in irregular_inflections(pos).items()
+    )
     return {
-        "pos": pos_of,
-        "links": links,
-        "lemmas": lemmas,
-        "senses": [list(dict.fromkeys(s for *_, s in sorted(senses[text]))) for text in lemmas],
-        "uses": {pos: +counts for pos, counts in uses.items()},
-        "antonyms": {text: sorted(antonyms[text]) for text in lemmas if antonyms[text]},
-        "derivations": {text: sorted(derivations[text]) for text in lemmas if derivations[text]},
-        "irregular": {pos: irregular_inflections(pos) for pos in OPEN_CLASSES},
-        "names": [text for text in lemmas if text not in common_words],
+        "words": pack_lines(id_of),
+        "is name": [text not in common_words for text in id_of],
+        "uses": np.array([uses[slot] for slot in slots], np.int16),
+        "irregular": pack_lines(irregular),
+        "pos": np.array(list(map(OPEN_CLASSES.index, pos_of)), np.int8),
+        "offset steps": np.diff([s.offset() for s in synsets], prepend=0).astype(np.int32),
+        "keywords": pack_lines(" ".join(keywords(synset)) for synset in synsets),
         "offensive": [index for index, synset in enumerate(synsets) if is_offensive(synset)],
+        **{name: array for kind in links for name, array in pack_lists(kind, links[kind]).items()},
     }
 
 
 if __name__ == "__main__":
-    text = json.dumps(lexicon(), separators=(",", ":"), sort_keys=True)
-    LEXICON_FILE.write_bytes(lzma.compress(text.encode(), preset=9 | lzma.PRESET_EXTREME))
-    save_synsets()
+    np.savez_compressed(LEXICON_FILE, **lexicon())

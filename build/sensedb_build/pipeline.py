@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -28,14 +28,13 @@ from sensedb_build.resources.evidence import gather_evidence, with_phrases_known
 from sensedb_build.resources.language import in_language
 from sensedb_build.run.progress import Progress
 from sensedb_build.run.report import Report
-from sensedb_build.run.workers import in_threads, meanwhile
+from sensedb_build.run.workers import in_processes, meanwhile
 from sensedb_build.select.base import amend, touched_entries
 from sensedb_build.select.complete import with_entries_for_members
 from sensedb_build.select.given import apply_sheet, sheet_terms
 from sensedb_build.select.prune import prune
 from sensedb_build.select.rescore import LIKELY_SCORE
 from sensedb_build.settings import Settings
-from sensedb_build.similarity.in_context import load_neighbours
 from sensedb_build.sources import (
     apply_entailments,
     read_alignments,
@@ -45,7 +44,6 @@ from sensedb_build.sources import (
 )
 from sensedb_build.store import Rows, Writer, record_evaluation, rows
 from sensedb_build.store.overlay import overlay
-from sensedb_build.store.spellings import Form
 from sensedb_build.tables import (
     Evidence,
     Floats,
@@ -60,6 +58,7 @@ from sensedb_build.tables import (
 
 # Entries are clustered, saved and written in runs of about this many paraphrases.
 RUN_ROWS = 40_000
+_FIRST_RUN_ROWS = 2_000  # The workers wait for the first.
 
 Styles = tuple[Floats, Floats]  # the formality and the complexity of each term
 
@@ -154,7 +153,6 @@ def _describe_terms(
     def prepare() -> tuple[Evidence, Styles, Rater | None]:
         no_vectors = np.empty((len(graph.terms), 0), np.float32)
         evidence = gather_evidence(graph.terms, no_vectors, False, translations)
-        load_neighbours()  # Or each worker would load it when the clustering starts.
         return evidence, style(evidence), Rater(evidence) if needs_scores else None
 
     with meanwhile(prepare) as prepared:
@@ -226,7 +224,7 @@ def _likely(settings: Settings) -> float:
 def _cluster_and_store(
     graph: Graph, evidence: Evidence, styles: Styles, sheet: Sheet, job: Job
 ) -> dict[str, int]:
-    """Workers cluster runs of entries while this thread writes them."""
+    """Workers cluster runs of entries while this process writes them."""
     runs = _runs(graph)
     cluster_run = partial(_induce, graph, evidence, job.settings, sheet)
     if job.cluster:
@@ -240,19 +238,17 @@ def _cluster_and_store(
     def rows_of(run: range) -> Rows:
         return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)), describe)
 
-    def for_lookups() -> tuple[list[Form], Floats]:
-        return list(inflected_forms(graph, sheet.senses)), entry_weights(graph, evidence)
-
-    with (
-        Writer(job.database, graph, term_uses(graph.terms)) as writer,
-        meanwhile(for_lookups) as prepared,
-    ):
+    with Writer(job.database, graph, term_uses(graph.terms)) as writer:
         with job.progress.stage("Clustering"):
-            for batch in job.progress.track(in_threads(rows_of, runs), len(runs)):
+            batches = job.progress.track(in_processes(rows_of, runs), len(runs))
+            for batch in islice(batches, 2):
+                writer.add_rows(batch)
+            # The workers have now started, and go on while these are written.
+            writer.add_terms(*styles, evidence.zipf)
+            writer.add_forms(inflected_forms(graph, sheet.senses), entry_weights(graph, evidence))
+            for batch in batches:
                 writer.add_rows(batch)
         with job.progress.stage("Writing"):
-            writer.add_terms(*styles, evidence.zipf)
-            writer.add_forms(*prepared())
             return writer.finish(job.metadata)
 
 
@@ -278,7 +274,8 @@ def _evaluate(job: Job) -> dict[str, dict[str, Any]]:
 
 
 def _runs(graph: Graph) -> list[range]:
-    firsts = np.searchsorted(graph.starts, np.arange(0, graph.starts[-1], RUN_ROWS))
+    first_rows = np.append(0, np.arange(min(_FIRST_RUN_ROWS, RUN_ROWS), graph.starts[-1], RUN_ROWS))
+    firsts = np.searchsorted(graph.starts, first_rows)
     bounds = np.union1d(firsts, [len(graph.entry_term)]).tolist()
     return [range(first, end) for first, end in pairwise(bounds)]
 

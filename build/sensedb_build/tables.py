@@ -204,6 +204,7 @@ class Evidence:
     # are not term ids, except through `background_id`.
     background_id: Ints  # (terms,) the background's id for the term, or else for its lemma
     links: csr_array  # (terms, background terms), 1 for a PPDB pair, either way round
+    ties: csr_array  # by `background_id`: see `resources.ties`
     forward: csr_array  # (terms, foreign) p(f | e): the background's columns, then the build's
     backward: csr_array  # (terms, foreign) p(e | f), the same cells
     foreign_pos: Ints  # (foreign,) int8
@@ -252,10 +253,3 @@ class Senses:
     clusters: Clusters
     memberships: Memberships
     nearest: Ints  # the default sense of each graph row of the run; UNKNOWN for an exclusion
-
-
-class Description(NamedTuple):
-    """What is said of a default sense. `sense.members` are those with a relation or usage in it."""
-
-    sense: GivenSense
-    synsets: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ from sensedb_build.induce.fitted import Granularity
 from sensedb_build.induce.methods import learned_spectral
 from sensedb_build.induce.records import to_units
 from sensedb_build.induce.weights import importance_features
-from sensedb_build.resources.lexicon import zipf
+from sensedb_build.resources.frequencies import zipf
 from sensedb_build.similarity.in_context import Context
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.tables import Bools, Evidence, Floats, Graph, Ints

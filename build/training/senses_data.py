@@ -9,7 +9,8 @@ from typing import NamedTuple
 from sensedb.labels import FORWARD
 from sensedb.vectors import load_vectors
 from sensedb_build.evaluate.scorer import Clustering, Target, by_target, membership_matrix
-from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon, zipf
+from sensedb_build.resources.frequencies import zipf
+from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
 from sensedb_build.sources import read_word_lists
 from sensedb_build.tables import Bools
 from training.known_senses import english_sheet
@@ -116,7 +117,7 @@ def _wordnet_examples(is_usable: Callable[[str], bool]) -> list[Example]:
     for word in filter(is_usable, (word for word in words if frequency[word] > LEAST_ZIPF)):
         for pos in OPEN_CLASSES:
             senses = [
-                {member for relative in family[synset] for member in lexicon.members[relative]}
+                {member for relative in family[synset] for member in lexicon.members(relative)}
                 for synset in lexicon.synsets(word, pos)
             ]
             related = sorted(filter(frequency.__contains__, set().union(*senses) - {word}))

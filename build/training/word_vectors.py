@@ -6,9 +6,11 @@ import numpy as np
 from sklearn.decomposition import PCA
 from wordfreq import top_n_list
 
+from sensedb.metadata import ENGLISH
 from sensedb.vectors import FOLDER, load_vectors, unit
 from sensedb_build.resources.background import load_background
-from sensedb_build.resources.lexicon import load_lexicon, zipf
+from sensedb_build.resources.frequencies import ZIPF_FILE, listed_zipf, zipf
+from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.sources.encoder import Encoder
 from sensedb_build.sources.vector_cache import encode_cached
 
@@ -32,6 +34,8 @@ def train(data: Path) -> None:
     (FOLDER / "words.txt").write_text("\n".join(["", *words]), "utf-8")
     np.save(FOLDER / "steps.npy", np.pad(steps, ((1, 0), (0, 0))))
     np.save(FOLDER / "projection.npy", projection)
+    frequencies = map(listed_zipf(ENGLISH), ["", *words])
+    np.save(ZIPF_FILE, np.array([round(100 * value) for value in frequencies], np.int16))
     load_vectors.cache_clear()
 
 

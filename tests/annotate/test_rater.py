@@ -60,7 +60,7 @@ def test_plain_cases_get_their_relation(relations, phrase, paraphrase, relation)
 
 def test_listed_antonyms_are_exclusions_and_synonyms_very_seldom_are(rate):
     lexicon = load_lexicon()
-    words = sorted(lexicon.all_lemmas())
+    words = lexicon.words
     antonyms = [(a, b) for a in words for b in lexicon.antonyms(a) if a != b]
     sample = random.Random(0).sample(words, 2000)
     synonyms = [(a, b) for a in sample for b in sorted(lexicon.synonyms(a))]

@@ -92,7 +92,7 @@ def test_induced_senses_agree_with_wordnet():
         found = [[m.text for m in s.members] for s in sensedb.senses(*target, exact=True)]
         listed = set().union(*found)
         clusters = [
-            listed & {t for s in (synset, *lexicon.hypernyms[synset]) for t in lexicon.members[s]}
+            listed & {t for s in (synset, *lexicon.hypernyms[synset]) for t in lexicon.members(s)}
             for synset in lexicon.synsets(*target)
         ]
         if sum(len(cluster) > 1 for cluster in clusters) > 1:

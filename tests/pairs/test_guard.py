@@ -92,7 +92,7 @@ def test_only_a_true_antonym_is_a_groups_opposite():
 
 def test_a_word_that_wordnet_marks_in_every_sense_has_a_rule():
     lexicon = load_lexicon()
-    marked = {word for synset in lexicon.offensive for word in lexicon.members[synset]}
+    marked = {word for synset in lexicon.offensive for word in lexicon.members(synset)}
     wholly = {word for word in marked if lexicon.offensive.issuperset(lexicon.synsets(word))}
     assert sorted(word for word in wholly if not load_guard().has_rule_for(word)) == []
 

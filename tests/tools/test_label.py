@@ -149,7 +149,7 @@ def test_a_round_shows_ten_words_and_hides_which_is_the_check(first):
     (asked,) = read_round(first).targets
     assert len(asked.shown) == 10
     assert set(asked.shown) - set(CANDIDATES) == {asked.check}
-    assert load_lexicon().parts_of_speech(asked.check) == ["n"]
+    assert load_lexicon().parts_of_speech(asked.check) == ("n",)
     assert (first / "page.html").read_text(encoding="utf-8").count(f'"{asked.check}"') == 1
 
 

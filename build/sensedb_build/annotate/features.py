@@ -40,7 +40,9 @@ class Describer:
         self._vocabulary = vocabulary = gather_vocabulary(evidence)
         self.embedded = Embedded(evidence.vectors, evidence.default_encoder)
         self._terms, self._texts = (np.array(t, object) for t in (evidence.terms, vocabulary.texts))
-        self._words = words = importance(vocabulary.texts)
+        # The texts after these are lemmas and antonyms, which are never compared themselves.
+        compared = max(len(vocabulary.tokens.words), vocabulary.whole.max(initial=0) + 1)
+        self._words = words = importance(vocabulary.texts[:compared])
         rows = load_vectors().rows(vocabulary.texts)
         rows = np.where(rows == MISSING, rows[vocabulary.root], rows)
         distinct, self._places = np.unique(rows, return_inverse=True)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from sensedb_build.annotate.overlaps import Features, View, unit_rows, without_faint
-from sensedb_build.annotate.vocabulary import Vocabulary, few_rows, incidence
+from sensedb_build.annotate.vocabulary import Vocabulary, few_rows
 from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
 from sensedb_build.tables import Floats, Ints
@@ -85,8 +85,7 @@ def _synsets() -> Synsets:
     lexicon = load_lexicon()
     size = len(lexicon.synset_pos)
     parents, similar, opposites = (
-        incidence(links, (size, size))
-        for links in (lexicon.hypernyms, lexicon.similar, lexicon.opposites)
+        links.matrix(size) for links in (lexicon.hypernyms, lexicon.similar, lexicon.opposites)
     )
     ancestors = step = eye_array(size, dtype=np.float32, format="csr")
     for _ in range(_ANCESTOR_DEPTH):
@@ -94,7 +93,7 @@ def _synsets() -> Synsets:
         ancestors = ancestors + step
     descendants = np.bincount(ancestors.indices, minlength=size)
     return Synsets(
-        np.array([OPEN_CLASSES.index(pos) for pos in lexicon.synset_pos], np.int8),
+        lexicon.synset_pos,
         parents,
         ancestors,
         (similar + similar.T).sign(),

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sensedb_build.resources.frequencies import english_frequencies
+from sensedb_build.resources.frequencies import listed_english_zipf
 from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.lexicon import FUNCTION_WORDS
 from sensedb_build.tables import Floats, Ints
@@ -59,8 +59,7 @@ def tokenize(terms: Sequence[str]) -> Tokens:
 
 
 def importance(words: Sequence[str]) -> Importance:
-    frequencies = english_frequencies()
-    zipf = np.log10(np.array([frequencies.get(word, 1e-9) for word in words], np.float32)) + 9
+    zipf = np.fromiter(map(listed_english_zipf, words), np.float32, len(words))
     kind = np.fromiter(map(_kind, words), np.int8, len(words))
     rarity = np.interp(zipf, _ZIPF_RANGE, _RARITY_RANGE).astype(np.float32)
     return Importance(kind, zipf, rarity * _WEIGHT_OF_KIND[kind])

@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress, repeat
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import csr_array, eye_array
 
 from sensedb_build.annotate.tokens import Tokens, tokenize
 from sensedb_build.resources.background import load_background
 from sensedb_build.resources.grammar import GRAMMAR
-from sensedb_build.resources.lexicon import OPEN_CLASSES, load_lexicon
+from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.tables import UNKNOWN, Evidence, Ints
 
 _OPPOSITES: dict[str, list[str]] = defaultdict(list)
@@ -29,7 +27,7 @@ class Vocabulary:
     tokens: Tokens
     whole: Ints  # the text that stands for each term; "" for a phrase that nothing lists
     term: Ints  # the term that each text is, or UNKNOWN
-    readings: dict[int, list[tuple[str, str]]]  # the (lemma, pos) that each inflected text has
+    readings: Mapping[int, Sequence[tuple[str, str]]]  # each inflected text's (lemma, pos)
     lemmas: csr_array  # (texts, texts), 1 for a text itself and for each lemma that it inflects
     root: Ints  # the commonest of those
     antonyms: csr_array  # (texts, texts), 1 for each antonym of those
@@ -38,25 +36,24 @@ class Vocabulary:
 def gather_vocabulary(evidence: Evidence) -> Vocabulary:
     lexicon = load_lexicon()
     tokens = tokenize(evidence.terms)
-    terms = pa.array(evidence.terms, pa.large_string())
     index = {word: number for number, word in enumerate(tokens.words)}
 
     def ids(texts: Iterable[str]) -> list[int]:
         return [index.setdefault(text, len(index)) for text in texts]
 
     # A phrase that the lexicon lacks is read as the background reads it: `took off` as `take off`.
-    background = [*load_background().terms, ""]
-    cores, core = np.unique(evidence.background_id, return_inverse=True)
-    whole = np.array(ids(background[number] for number in cores.tolist()), np.int32)[core]
-    listed = pc.is_in(terms, pa.array(list(lexicon.all_lemmas()), terms.type))
-    own = pc.or_(listed, pc.invert(pc.match_substring(terms, " ")))
-    whole[own.to_numpy(zero_copy_only=False)] = ids(terms.filter(own).to_pylist())
+    background = load_background().terms
+    numbers, core = np.unique(evidence.background_id, return_inverse=True)
+    cores = [background[number] if number != UNKNOWN else "" for number in numbers.tolist()]
+    whole = np.array(ids(cores), np.int32)[core]
+    is_own = [" " not in text or text in lexicon for text in evidence.terms]
+    whole[is_own] = ids(compress(evidence.terms, is_own))
 
     asked = list(index)
     readings = {
         number: bases
         for number, text in enumerate(asked)
-        if " " not in text and (bases := _readings(text))
+        if " " not in text and (bases := lexicon.inflected(text))
     }
     lemmas = {number: ids(base for base, _ in bases) for number, bases in readings.items()}
     antonyms = {
@@ -67,11 +64,11 @@ def gather_vocabulary(evidence: Evidence) -> Vocabulary:
     root = np.arange(len(index), dtype=np.int32)
     for number, bases in readings.items():
         itself = [(asked[number], pos) for pos in lexicon.parts_of_speech(asked[number])]
-        root[number] = index[max(bases + itself, key=lambda found: lexicon.uses(*found))[0]]
+        root[number] = index[max([*bases, *itself], key=lambda found: lexicon.uses(*found))[0]]
 
     texts, size = list(index), len(index)
     term = np.full(size, UNKNOWN, np.int32)
-    text_of_term = pc.index_in(terms, pa.array(texts, terms.type)).fill_null(UNKNOWN).to_numpy()
+    text_of_term = np.fromiter(map(index.get, evidence.terms, repeat(UNKNOWN)), np.int32)
     term[text_of_term[text_of_term != UNKNOWN]] = np.flatnonzero(text_of_term != UNKNOWN)
     inflects = (few_rows(lemmas, (size, size)) + eye_array(size, dtype=np.float32)).tocsr()
     return Vocabulary(
@@ -101,8 +98,3 @@ def few_rows(rows: Mapping[int, Sequence[int]], shape: tuple[int, int]) -> csr_a
     row = np.repeat(np.fromiter(rows, np.int32), np.fromiter(map(len, rows.values()), np.int32))
     column = np.fromiter(chain.from_iterable(rows.values()), np.int32)
     return csr_array((np.ones(len(row), np.float32), (row, column)), shape).sign()
-
-
-def _readings(word: str) -> list[tuple[str, str]]:
-    lexicon = load_lexicon()
-    return [(base, pos) for pos in OPEN_CLASSES for base in lexicon.bases(word, pos)]

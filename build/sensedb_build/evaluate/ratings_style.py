@@ -10,7 +10,7 @@ from sensedb.network import Network
 from sensedb_build.annotate.styles import COMPLEXITY, FORMALITY, STYLE_FILE, StyleFeatures
 from sensedb_build.evaluate.ratings_data import read_complexity_pairs, read_formality_pairs
 from sensedb_build.evaluate.ratings_metrics import Table, fold_of, pairwise_accuracy
-from sensedb_build.resources.lexicon import zipf
+from sensedb_build.resources.frequencies import zipf
 
 
 def evaluate_style(data: Path, networks: Sequence[Network] = ()) -> dict[str, Table]:

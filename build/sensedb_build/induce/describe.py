@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sensedb.labels import EQUIVALENCE
 from sensedb_build.induce.synsets import link_synsets
 from sensedb_build.select.guard import load_guard
-from sensedb_build.tables import UNKNOWN, Description, EntryKey, GivenMember, GivenSense, Sheet
+from sensedb_build.tables import UNKNOWN, EntryKey, GivenMember, GivenSense, Sheet
+
+_BARE = GivenSense(members=(), origin="induced")
 
 
 class Describer:
@@ -28,24 +31,28 @@ class Describer:
         usages = {key: max(labels, key=labels.count) for key, labels in marks.items()}
         self._usage = {key: usage for key, usage in usages.items() if usage}
 
-    def __call__(self, word: str, pos: str, senses: Sequence[Sequence[str]]) -> list[Description]:
-        """A description for each of an entry's default `senses`, which are lists of members."""
-        rows: Sequence[GivenSense] = self._given.get((word, pos), ())
-        if not rows:
-            carried = self._carried(word, pos, senses) if (word, pos) in self._listing else {}
-            rows = [
-                carried.get(number, _BARE)._replace(
-                    members=self._marked(pos, texts), origin="induced"
-                )
-                for number, texts in enumerate(senses)
-            ]
-            if self._guard:
-                rows = [
-                    row._replace(usage=load_guard().usage(word, pos, texts) or row.usage)
-                    for row, texts in zip(rows, senses, strict=True)
-                ]
-        links = link_synsets(word, pos, senses, rows)
-        return list(map(Description, rows, links))
+    def __call__(
+        self, entries: Sequence[EntryKey], bounds: Sequence[int], members: Sequence[Sequence[str]]
+    ) -> tuple[list[GivenSense], dict[int, tuple[str, ...]]]:
+        """A row for each default sense, and the synsets of those that WordNet has a word for.
+
+        Entry `e` has the senses `bounds[e]:bounds[e + 1]`, which are lists of `members`. A row's
+        own members are those with a relation or a usage in the sense.
+        """
+        rows, guard = [_BARE] * len(members), load_guard() if self._guard else None
+        for entry, (start, end) in zip(entries, pairwise(bounds), strict=True):
+            if entry in self._given:
+                rows[start:end] = self._given[entry]
+                continue
+            if entry in self._listing:
+                for number, row in self._carried(*entry, members[start:end]).items():
+                    rows[start + number] = row._replace(members=(), origin="induced")
+            for sense in range(start, end) if self._usage else ():
+                rows[sense] = rows[sense]._replace(members=self._marked(entry[1], members[sense]))
+            for sense in range(start, end) if guard and guard.has_rule_for(entry[0]) else ():
+                usage = load_guard().usage(*entry, members[sense])
+                rows[sense] = rows[sense]._replace(usage=usage or rows[sense].usage)
+        return rows, link_synsets(entries, bounds, members, rows)
 
     def _marked(self, pos: str, texts: Sequence[str]) -> tuple[GivenMember, ...]:
         marked = (text for text in texts if (text, pos) in self._usage)
@@ -72,6 +79,3 @@ class Describer:
                 chosen[-number] = carried
                 used.add(source)
         return chosen
-
-
-_BARE = GivenSense(members=())

@@ -35,6 +35,9 @@ class Grouping:
     ) -> None:
         self._graph, self._evidence, self._stack = graph, evidence, stack
         self._settings, plan = settings, settings.plan
+        # Not `cached_property`: on Python 3.11 it would let only one thread work at a time.
+        self._context: Context | None = None
+        self._spectral: Floats | None = None
         self.similarity = self.k_similarity = self._similarity(plan.similarity)
         if plan.k_similarity != plan.similarity:
             self.k_similarity = self._similarity(plan.k_similarity)
@@ -44,13 +47,19 @@ class Grouping:
             self.similarity = self.similarity * weights
         self._is_learned = plan.is_learned
 
-    @cached_property
+    @property
     def context(self) -> Context:
-        return Context(self._evidence, self._stack)
+        self._context = self._context or Context(self._evidence, self._stack)
+        return self._context
 
-    @cached_property
+    @property
     def spectral(self) -> Floats:
         """(sets, n, n): p(sense | word)."""
+        if self._spectral is None:
+            self._spectral = self._choose_spectral()
+        return self._spectral
+
+    def _choose_spectral(self) -> Floats:
         if self._is_learned:
             return learned_spectral(
                 self.similarity, self._gains, load_fitted().granularity.sharpness

@@ -1,23 +1,20 @@
-"""Links an entry's senses to the WordNet 3.0 synsets that they match.
+"""Links senses to the WordNet 3.0 synsets that they match.
 
-A sense and a synset match by the words that they share and, where the sense has a definition, by
-the cosine of the two descriptions.
+A sense is compared with each synset of its word: by the words that they share and, where the sense
+has a definition, by the cosine of the two descriptions.
 """
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import cache
+from itertools import chain
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
 
 from sensedb.vectors import load_vectors, unit
 from sensedb_build.resources.lexicon import load_lexicon
-from sensedb_build.tables import Floats, GivenSense
-
-# Each synset's offset, and a few content words of its gloss. `make_lexicon.py` writes it.
-SYNSETS_FILE = Path(__file__).parents[1] / "data" / "synsets.npz"
+from sensedb_build.tables import EntryKey, Floats, GivenSense, Ints, bounds_of
 
 # What a shared word counts, by its distance from the synset: in it, then one and two steps up.
 _STEP_WEIGHTS = (1.0, 0.5, 0.25)
@@ -28,77 +25,117 @@ _LEAST_MATCH, _LEAST_FURTHER_MATCH = 0.4, 1.6  # for a sense's best synset, and 
 _MOST_LINKS = 3
 
 
-@cache
-def _synset_data() -> tuple[list[int], list[str]]:
-    with np.load(SYNSETS_FILE) as file:
-        return np.cumsum(file["offset_steps"]).tolist(), file["keywords"].tobytes().decode().split(
-            "\n"
-        )
-
-
 def link_synsets(
-    word: str, pos: str, members: Sequence[Sequence[str]], rows: Sequence[GivenSense]
-) -> list[tuple[str, ...]]:
-    """For each sense, given its members and its row of a sheet, ids such as `08420278-n`."""
-    synsets = load_lexicon().synsets(word, pos)
-    if not synsets:
-        return [()] * len(members)
-    matches = _matches(word, synsets, members, rows)
-    ranked = (-matches).argsort(axis=1, kind="stable").tolist()
-    # Each sense first takes a synset of its own, and the synsets left go where they fit best.
-    first = dict(zip(*linear_sum_assignment(matches.clip(0), maximize=True), strict=True))
-    is_spare = (matches >= _LEAST_FURTHER_MATCH) & (matches == matches.max(axis=0))
-    is_spare[:, list(first.values())] = False
-    offsets = _synset_data()[0]
-    links = []
-    for sense, places in enumerate(ranked):
-        own = first.get(sense, places[0])
-        chosen = [own] if matches[sense, own] >= _LEAST_MATCH else []
-        chosen += [place for place in places if place != own and is_spare[sense, place]]
-        links.append(tuple(f"{offsets[synsets[place]]:08}-{pos}" for place in chosen[:_MOST_LINKS]))
+    entries: Sequence[EntryKey],
+    bounds: Sequence[int],
+    members: Sequence[Sequence[str]],
+    rows: Sequence[GivenSense],
+) -> dict[int, tuple[str, ...]]:
+    """Ids such as `08420278-n`, for the senses of each entry that WordNet has.
+
+    Entry `e` has the senses `bounds[e]:bounds[e + 1]`, each with its members and row of a sheet.
+    """
+    lexicon = load_lexicon()
+    known = [
+        (word, pos, range(bounds[entry], bounds[entry + 1]), synsets)
+        for entry, (word, pos) in enumerate(entries)
+        if (synsets := lexicon.synsets(word, pos)) and bounds[entry] < bounds[entry + 1]
+    ]
+    if not known:
+        return {}
+    # A cell for each sense with each synset of its entry, and the two's places in the entry.
+    cells = [
+        (sense, synset, (sense - senses.start + 1) * place)
+        for _, _, senses, synsets in known
+        for sense in senses
+        for place, synset in enumerate(synsets, 1)
+    ]
+    sense_of, synset_of, lateness = np.array(cells).T
+    word_of = {sense: word for word, _, senses, _ in known for sense in senses}
+    # The commonest sense is likely WordNet's first, whatever the two list.
+    matches = _RANK_WEIGHT / lateness + _likeness(sense_of, synset_of, word_of, members, rows)
+
+    links, values = {}, iter(matches.astype(np.float32).tolist())
+    for _, pos, senses, synsets in known:
+        table = [[next(values) for _ in synsets] for _ in senses]
+        for sense, places in zip(senses, _chosen(table), strict=True):
+            links[sense] = tuple([f"{lexicon.offsets.item(synsets[p]):08}-{pos}" for p in places])
     return links
 
 
-def _matches(
-    word: str, synsets: list[int], members: Sequence[Sequence[str]], rows: Sequence[GivenSense]
+def _chosen(matches: list[list[float]]) -> list[list[int]]:
+    """Each sense first takes a synset of its own, and the synsets left go where they fit best."""
+    best = [row.index(max(row)) for row in matches]
+    own = dict(enumerate(best))
+    if len(set(best)) < len(best):
+        from scipy.optimize import linear_sum_assignment  # Slow to import, and seldom needed.
+
+        own = dict(zip(*linear_sum_assignment(np.maximum(matches, 0), maximize=True), strict=True))
+    chosen = []
+    for sense, row in enumerate(matches):
+        first = own.get(sense, best[sense])
+        spare = [
+            place
+            for place, match in enumerate(row)
+            if match >= _LEAST_FURTHER_MATCH
+            and place not in own.values()
+            and place != first
+            and match == max(other[place] for other in matches)
+        ]
+        spare.sort(key=row.__getitem__, reverse=True)
+        chosen.append(([first] * (row[first] >= _LEAST_MATCH) + spare)[:_MOST_LINKS])
+    return chosen
+
+
+def _likeness(
+    senses: Ints,
+    synsets: Ints,
+    word_of: dict[int, str],
+    members: Sequence[Sequence[str]],
+    rows: Sequence[GivenSense],
 ) -> Floats:
-    """(senses, synsets): the root of the shared words' weight, the cosine, and a prior."""
-    related = [_related_words(synset) for synset in synsets]
-    shared = [[sum(words.get(text, 0) for text in texts) for words in related] for texts in members]
-    matches: Floats = np.sqrt(np.array(shared, np.float32))
-    # The commonest sense is likely WordNet's first, whatever the two list.
-    matches += _RANK_WEIGHT / np.outer(np.arange(len(members)) + 1, np.arange(len(synsets)) + 1)
-    if defined := [sense for sense, row in enumerate(rows) if row.definition]:
-        keywords = _synset_data()[1]
-        glosses = [
-            [*words, *keywords[s].split() * 2] for s, words in zip(synsets, related, strict=True)
-        ]
-        meanings = [
-            [
-                *members[sense],
-                *rows[sense].topics,
-                *re.findall(r"\w+", str(rows[sense].definition)) * 2,
-            ]
-            for sense in defined
-        ]
-        cosines = _vectors(word, meanings) @ _vectors(word, glosses).T
-        matches[defined] += _COSINE_WEIGHT * (cosines - _USUAL_COSINE)
-    return matches
+    """For each sense and synset: the root of their shared words' weight, plus the scaled cosine."""
+    lexicon = load_lexicon()
+    distinct, place = np.unique(synsets, return_inverse=True)
+    related = _related_words(distinct)
+    texts = [members[sense] if sense in word_of else () for sense in range(len(members))]
+    ids = lexicon.ids(chain.from_iterable(texts))
+    cells = (ids >= 0).astype(np.float32), ids.clip(0), bounds_of(np.array(list(map(len, texts))))
+    listed = csr_array(cells, (len(texts), len(lexicon.words))).sorted_indices()
+    likeness: Floats = np.sqrt(listed[senses].multiply(related[place]).sum(axis=1))
+
+    @cache
+    def meaning(sense: int) -> Floats:
+        definition = re.findall(r"\w+", str(rows[sense].definition))
+        return _direction([*members[sense], *rows[sense].topics, *definition * 2], word_of[sense])
+
+    @cache
+    def gloss(row: int, word: str) -> Floats:
+        words = related.indices[related.indptr[row] : related.indptr[row + 1]].tolist()
+        keywords = lexicon.keywords[distinct[row]].split()
+        return _direction([*(lexicon.words[each] for each in words), *keywords * 2], word)
+
+    is_defined = np.array([bool(row.definition) for row in rows])
+    for cell in np.flatnonzero(is_defined[senses]).tolist():
+        sense = senses.item(cell)
+        cosine = meaning(sense) @ gloss(place.item(cell), word_of[sense])
+        likeness[cell] += _COSINE_WEIGHT * (cosine - _USUAL_COSINE)
+    return likeness
 
 
-@lru_cache(maxsize=1 << 14)
-def _related_words(synset: int) -> dict[str, float]:
-    """The words of a synset and of those above or like it, each with its weight."""
-    lexicon, words, reached = load_lexicon(), dict[str, float](), [synset]
-    for step, weight in enumerate(_STEP_WEIGHTS):
-        words = {text: weight for s in reached for text in lexicon.members[s]} | words
-        sideways = [] if step else lexicon.similar[synset]
-        reached = [above for s in reached for above in lexicon.hypernyms[s]] + sideways
-    return words
+def _related_words(synsets: Ints) -> csr_array:
+    """(synsets, words): the weight of each word of a synset, and of those above or like it."""
+    lexicon = load_lexicon()
+    size = len(lexicon.synset_pos)
+    hypernyms, words = lexicon.hypernyms.matrix(size), lexicon.membership
+    near = hypernyms[synsets] + lexicon.similar.matrix(size)[synsets]
+    reached = words[synsets], near @ words, near @ hypernyms @ words
+    own, one_step, two_steps = (w * m.sign() for w, m in zip(_STEP_WEIGHTS, reached, strict=True))
+    return csr_array(own.maximum(one_step).maximum(two_steps)).sorted_indices()
 
 
-def _vectors(word: str, bags: Sequence[Sequence[str]]) -> Floats:
-    """For each bag, the direction of its words' sum. The commonest words count least."""
+def _direction(texts: Sequence[str], word: str) -> Floats:
+    """That of the sum of the texts' vectors, but for `word`. The commonest count least."""
     table = load_vectors()
-    rows = (table.rows(text for text in texts if text != word) for texts in bags)
-    return unit(np.array([r / (r + _HALF_WEIGHT_RANK) @ table.steps[r] for r in rows], np.float32))
+    rows = table.rows(text for text in texts if text != word)
+    return unit((rows / (rows + _HALF_WEIGHT_RANK) @ table.steps[rows]).astype(np.float32))

@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 
 from sensedb.errors import UsageError
-from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
+from sensedb.labels import EXCLUSION
 from sensedb_build.pairs.clean import clean
 from sensedb_build.pairs.fold import fold
 from sensedb_build.pairs.pivot import pivot
@@ -14,30 +14,25 @@ from sensedb_build.pairs.rows import join, unscored_pairs
 from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.pairs.trust import given_sources, with_sources_first, with_trust
 from sensedb_build.resources.lexicon import load_lexicon
+from sensedb_build.resources.packing import Lists
 from sensedb_build.tables import Graph, Pairs, Tally, Translations
 
 
 def _wordnet_pairs() -> Pairs:
     lexicon = load_lexicon()
-    terms = sorted(lexicon.all_lemmas())
-    id_of = {text: index for index, text in enumerate(terms)}
-    rows = [
-        (id_of[first], id_of[second], PARTS_OF_SPEECH.index(pos))
-        for members, pos in zip(lexicon.members, lexicon.synset_pos, strict=True)
-        for first, second in combinations(members, 2)
-    ]
+    members = Lists(lexicon.membership.indptr, lexicon.membership.indices)
+    synsets = list(zip(members, lexicon.synset_pos.tolist(), lexicon.opposites, strict=True))
+    rows = [(*pair, pos) for words, pos, _ in synsets for pair in combinations(words, 2)]
     synonym_count = len(rows)
     rows += [
-        (id_of[first], id_of[second], PARTS_OF_SPEECH.index(pos))
-        for members, pos, opposites in zip(
-            lexicon.members, lexicon.synset_pos, lexicon.opposites, strict=True
-        )
+        (first, second, pos)
+        for words, pos, opposites in synsets
         for opposite in opposites
-        for first, second in product(members, lexicon.members[opposite])
-        if second in lexicon.antonyms(first)
+        for first, second in product(words, members[opposite])
+        if lexicon.words[second] in lexicon.antonyms(lexicon.words[first])
     ]
     left, right, pos = np.array(rows).T
-    pairs = unscored_pairs(terms, left, right, pos, "wordnet")
+    pairs = unscored_pairs(lexicon.words, left, right, pos, "wordnet")
     pairs.relation[synonym_count:] = EXCLUSION
     return pairs
 

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb_build.pairs.rows import keep_rows, without_unused_terms
 from sensedb_build.resources.background import load_background
-from sensedb_build.resources.lexicon import Lexicon, load_lexicon, zipf
+from sensedb_build.resources.frequencies import zipf
+from sensedb_build.resources.lexicon import Lexicon, load_lexicon
 from sensedb_build.tables import Bools, Graph, Ints, Tally
 
 _SPELLING = re.compile(r"[a-zé]{2,}(?:[-' ][a-zé]+){0,4}|[a-z](?:[- ][a-z]+){1,3}")

@@ -3,9 +3,10 @@
 from collections.abc import Container, Iterator
 
 import numpy as np
-from wordfreq import zipf_frequency
 
 from sensedb.labels import PARTS_OF_SPEECH
+from sensedb.vectors import load_vectors
+from sensedb_build.resources.frequencies import english_zipf
 from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, Lexicon, load_lexicon
 from sensedb_build.resources.morphology import regular_inflections
@@ -26,11 +27,12 @@ def _head(words: list[str], pos: str) -> int:
 
 def _doubled(word: str, inflections: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """The lexicon spells a recent verb by rule, but people write `blogging`."""
-    doubled = word + word[-1]
+    doubled, common = word + word[-1], load_vectors().row_of
     if (
         ("VBG", f"{word}ing") in inflections
         and inflections == regular_inflections(word, "v")
-        and zipf_frequency(f"{doubled}ing", "en") > zipf_frequency(f"{word}ing", "en")
+        and (f"{doubled}ing" in common or f"{word}ing" not in common)
+        and english_zipf(f"{doubled}ing") > english_zipf(f"{word}ing")
     ):
         return [*regular_inflections(doubled, "v")[:3], inflections[3]]
     return inflections

@@ -16,6 +16,7 @@ from scipy.sparse import csr_array
 from sensedb_build.resources.grammar import GRAMMAR
 from sensedb_build.resources.language import english_only
 from sensedb_build.resources.lexicon import FUNCTION_WORDS, load_lexicon
+from sensedb_build.resources.packing import pack_lines, unpack_lines
 from sensedb_build.tables import UNKNOWN, Ints, Translations
 
 BACKGROUND_FILE = Path(__file__).parents[1] / "data" / "background.npz"
@@ -46,12 +47,7 @@ class Background:
 
     @cached_property
     def id_of(self) -> dict[str, int]:
-        return {text: index for index, text in enumerate(self.terms)}
-
-    @cached_property
-    def _translation_counts(self) -> list[int]:
-        """For each term, and then 0 for the index UNKNOWN."""
-        return [*np.diff(self.translations.forward.indptr).tolist(), 0]
+        return dict(zip(self.terms, range(len(self.terms)), strict=True))
 
     @cached_property
     def _lemma(self) -> Callable[[str], str]:
@@ -81,11 +77,15 @@ class Background:
         return ids
 
     def _best_known_lemma(self, word: str) -> str:
-        def count(text: str) -> int:
-            return self._translation_counts[self.id_of.get(text, UNKNOWN)]
+        if not load_lexicon().inflected(word):
+            return word
+        starts = self.translations.forward.indptr
 
-        lemmas = [lemma for lemma, _ in load_lexicon().lemmas(word)]
-        best = max(lemmas, key=count, default=word)
+        def count(text: str) -> int:
+            term = self.id_of.get(text)
+            return 0 if term is None else starts.item(term + 1) - starts.item(term)
+
+        best = max([lemma for lemma, _ in load_lexicon().lemmas(word)], key=count)
         return best if count(best) > _LEMMA_DOMINANCE * count(word) else word
 
     def _core(self, lemmas: list[str]) -> str:
@@ -100,7 +100,7 @@ class Background:
         forward, backward = self.translations.forward, self.translations.backward
         np.savez_compressed(
             path,
-            terms=np.frombuffer("\n".join(self.terms).encode(), np.uint8),
+            terms=pack_lines(self.terms),
             starts=forward.indptr,
             # Sorted columns compress better as steps.
             column_steps=np.diff(forward.indices, prepend=0).astype(np.int32),
@@ -130,7 +130,7 @@ def _empty_background() -> Background:
 @cache
 def load_background() -> Background:
     with np.load(BACKGROUND_FILE) as file:
-        terms = file["terms"].tobytes().decode().split("\n")
+        terms = unpack_lines(file["terms"])
         cells = (np.cumsum(file["column_steps"], dtype=np.int32), file["starts"].astype(np.int32))
         forward, backward = (
             csr_array((file[name].astype(np.float32), *cells), (len(terms), len(file["pos"])))

@@ -6,16 +6,18 @@ from contextlib import AbstractContextManager
 
 import numpy as np
 from numpy.typing import NDArray
-from wordfreq import available_languages
 
 from sensedb.errors import InputError
 from sensedb.metadata import ENGLISH
+from sensedb_build.resources.background import load_background
 from sensedb_build.resources.frequencies import listed_zipf
 from sensedb_build.resources.language import english_only, in_language, parse_language
 from sensedb_build.resources.lexicon import load_lexicon
 
 _SAMPLE = 2000  # terms
-_ENGLISH_SHARE = 0.6  # If the lexicon knows this share of the words, nothing more is asked.
+# Nothing more is asked if the lexicon has the first share of the words, or with the background,
+# which holds some foreign words too, the second.
+_LEXICON_SHARE, _KNOWN_SHARE = 0.6, 0.95
 _LEAD = 1.0  # on the Zipf scale: a word speaks for a language in which it is ten times as common
 # Words that no list has, such as jargon and product names, speak for nothing. Another language
 # needs more than this many words for each that speaks for English, and more than this share of all,
@@ -36,13 +38,14 @@ def check_english(terms: Sequence[str]) -> None:
     """Raise an error that suggests `--language`, unless the sorted terms may be English."""
     sample = terms[:: len(terms) // _SAMPLE + 1]
     words = sorted({word for term in sample for word in term.lower().split() if _is_word(word)})
-    lexicon = load_lexicon()
-    unknown = [word for word in words if not lexicon.lemmas(word)]
-    if len(unknown) <= max(_LEAST_WORDS, (1 - _ENGLISH_SHARE) * len(words)):
+    unknown = [word for word in words if not load_lexicon().lemmas(word)]
+    if len(unknown) <= max(_LEAST_WORDS, (1 - _LEXICON_SHARE) * len(words)):
+        return
+    if sum(word not in load_background() for word in unknown) <= (1 - _KNOWN_SHARE) * len(words):
         return
     code, foreign = _likeliest_language(words)
     other_script = [word for word in words if not _LATIN.search(word)]
-    if not foreign and len(other_script) > _ENGLISH_SHARE * len(words):
+    if not foreign and len(other_script) > _LEXICON_SHARE * len(words):
         code, foreign = "CODE", other_script
     if foreign:
         raise InputError(
@@ -59,6 +62,8 @@ def _is_word(text: str) -> bool:
 
 def _likeliest_language(words: list[str]) -> tuple[str, list[str]]:
     """The language that most words speak for, and those words if they are enough, surest first."""
+    from wordfreq import available_languages
+
     english = np.array(list(map(listed_zipf(ENGLISH), words)))
 
     def leads(code: str, size: str) -> NDArray[np.float64]:

@@ -6,7 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from sensedb_build.resources.background import language_fingerprints, load_background
-from sensedb_build.resources.lexicon import load_lexicon, zipf
+from sensedb_build.resources.frequencies import zipf
+from sensedb_build.resources.lexicon import load_lexicon
+from sensedb_build.resources.ties import find_ties
 from sensedb_build.tables import MANY_TERMS, UNKNOWN, Evidence, Graph, Translations, Vectors
 
 
@@ -67,6 +69,7 @@ def gather_evidence(
         translations=own,
         background_id=ids,
         links=_sorted(select @ background.links),
+        ties=find_ties(ids),
         forward=_sorted(forward),
         backward=_sorted(backward),
         foreign_pos=foreign_pos,
@@ -86,4 +89,5 @@ def with_phrases_known(evidence: Evidence, graph: Graph) -> Evidence:
     is_wanted[graph.term[np.repeat(ids[graph.entry_term] != UNKNOWN, np.diff(graph.starts))]] = True
     wanted = np.flatnonzero(is_wanted & (ids == UNKNOWN))
     ids[wanted] = load_background().ids([graph.terms[term] for term in wanted.tolist()])
-    return replace(evidence, background_id=ids)
+    new_ties = find_ties(np.setdiff1d(ids[wanted], evidence.background_id))
+    return replace(evidence, background_id=ids, ties=evidence.ties + new_ties)

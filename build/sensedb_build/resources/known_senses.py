@@ -14,13 +14,14 @@ from scipy.sparse import csr_array
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.vectors import load_vectors, unit
 from sensedb_build.resources.language import english_only
+from sensedb_build.resources.packing import pack_lines, unpack_lines
 from sensedb_build.tables import UNKNOWN, Floats, Ints
 
 KNOWN_SENSES_FILE = Path(__file__).parents[1] / "data" / "known_senses.npz"
 _TOPIC_WEIGHT = 0.3  # of a topic word in its sense's vector, where a synonym has 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class KnownSenses:
     """A *key* is a word with a part of speech: `5 * word + pos`. One more key stands for none."""
 
@@ -47,12 +48,19 @@ class KnownSenses:
     def no_key(self) -> int:
         return int(self.fits.shape[0]) - 1
 
-    def key(self, text: str, pos: int) -> int:
-        """A row of `fits`: `no_key`, which is empty, if no sense has the word."""
-        if text not in self._word_ids:
-            return self.no_key
-        key = self._word_ids[text] * len(PARTS_OF_SPEECH) + pos
-        return key if self.fits.indptr[key] < self.fits.indptr[key + 1] else self.no_key
+    def listed_keys(self, word_ids: Ints, pos: Ints) -> Ints:
+        """The same, but `no_key` if no sense has the word in that part of speech."""
+        keys = self.keys(word_ids, pos)
+        return np.where(self.fits.indptr[keys] < self.fits.indptr[keys + 1], keys, self.no_key)
+
+    @cached_property
+    def key_of(self) -> list[dict[str, int]]:
+        """For each part of speech, the key of each word that some sense has."""
+        keys = np.flatnonzero(np.diff(self.fits.indptr))
+        found: list[dict[str, int]] = [{} for _ in PARTS_OF_SPEECH]
+        for key in keys.tolist():
+            found[key % len(found)][self.words[key // len(found)]] = key
+        return found
 
     @cached_property
     def vectors(self) -> Floats:
@@ -68,7 +76,7 @@ class KnownSenses:
         fits = self.fits.T.tocsr()
         np.savez_compressed(
             KNOWN_SENSES_FILE,
-            words=np.frombuffer("\n".join(self.words).encode(), np.uint8),
+            words=pack_lines(self.words),
             head=self.head,
             share=self.share.astype(np.float16),
             fits=fits.data.astype(np.float16),
@@ -95,7 +103,7 @@ def load_known_senses() -> KnownSenses:
 @cache
 def _read() -> KnownSenses:
     with np.load(KNOWN_SENSES_FILE) as file:
-        words, head = file["words"].tobytes().decode().split("\n"), file["head"]
+        words, head = unpack_lines(file["words"]), file["head"]
         fits = file["fits"].astype(np.float32), file["fit_keys"], file["fit_starts"]
         topics = np.ones(len(file["topics"]), np.float32), file["topics"], file["topic_starts"]
         return KnownSenses(

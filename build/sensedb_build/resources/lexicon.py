@@ -3,28 +3,35 @@
 `build/recipes/make_lexicon.py` writes its file. Parts of speech are letters here.
 """
 
-import json
-import lzma
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from sensedb_build.resources.frequencies import word_zipf
 from sensedb_build.resources.language import english_only
 from sensedb_build.resources.morphology import (
     INFLECTED_ENDINGS,
     possible_stems,
     regular_inflections,
 )
-from sensedb_build.tables import Floats
+from sensedb_build.resources.packing import Lists, unpack_lines
+from sensedb_build.tables import UNKNOWN, Ints
 
-LEXICON_FILE = Path(__file__).parents[1] / "data" / "lexicon.json.xz"
+LEXICON_FILE = Path(__file__).parents[1] / "data" / "lexicon.npz"
 OPEN_CLASSES = "nvar"
+# Each lemma has a *slot* for each of these, in turn, with its synsets and its uses.
+SLOTS = "anrv"
 _CACHED_FORMS = 1 << 18
+_SLOT_OF = {pos: slot for slot, pos in enumerate(SLOTS)}
+_PARTS_OF_BITS = [
+    tuple(p for p, slot in _SLOT_OF.items() if bits >> slot & 1) for bits in range(16)
+]
 
 FUNCTION_WORDS = frozenset(LEXICON_FILE.with_name("function_words.txt").read_text("utf-8").split())
 
@@ -35,112 +42,126 @@ def function_words() -> frozenset[str]:
 
 
 class Lexicon:
-    """Synsets are numbers, and index `members`, `synset_pos` and the lists of links."""
+    """Lemmas are numbered as in `words`. Synsets are numbers too, and index the lists of links."""
 
-    def __init__(self, data: dict[str, Any]) -> None:
-        self._function_words = function_words()
-        self.synset_pos: str = data["pos"]
-        # Links are stored as distances, which compress far better than numbers.
-        self._link_distances: dict[str, list[list[int]]] = data["links"]
-        self._synsets: dict[str, list[int]] = dict(zip(data["lemmas"], data["senses"], strict=True))
-        self._uses: dict[str, dict[str, int]] = data["uses"]
-        self._antonyms: dict[str, list[str]] = data["antonyms"]
-        self._derivations: dict[str, list[str]] = data["derivations"]
-        self._irregular: dict[str, dict[str, list[list[str]]]] = data["irregular"]
-        self.names = frozenset[str](data["names"])  # lemmas that are always capitalised
-        self.offensive = frozenset[int](data["offensive"])  # synsets of slurs and obscenities
-        self._irregular_lemmas: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for pos, table in self._irregular.items():
-            for lemma, inflections in table.items():
-                for form in {form for _, form in inflections}:
-                    self._irregular_lemmas[form, pos].append(lemma)
-        self._irregular_forms = {form for form, _ in self._irregular_lemmas}
-        self._bases = lru_cache(_CACHED_FORMS)(self._find_bases)  # Every stage asks for them.
+    def __init__(self, arrays: dict[str, NDArray[Any]]) -> None:
+        self._arrays, self._function_words = arrays, function_words()
+        self.words = unpack_lines(arrays["words"])
+        self._ids = dict(zip(self.words, range(len(self.words)), strict=True))
+        self.names = frozenset(compress(self.words, arrays["is name"].tolist()))  # capitalised
+        self.offensive = frozenset(arrays["offensive"].tolist())  # synsets of slurs and obscenities
+        self.synset_pos: Ints = arrays["pos"]  # places in OPEN_CLASSES
+        self.offsets: Ints = np.cumsum(arrays["offset steps"])  # in WordNet 3.0's files
+        self.senses = Lists.unpack("senses", arrays)  # by slot, the commonest first
+        self.slot_uses: Ints = arrays["uses"]
+        self.hypernyms = Lists.unpack("hypernyms", arrays)
+        self.similar = Lists.unpack("similar", arrays)  # heads, satellites, "see also", verb groups
+        self.opposites = Lists.unpack("opposites", arrays)
+        self._antonyms = Lists.unpack("antonyms", arrays)
+        self._derivations = Lists.unpack("derivations", arrays)
+        is_filled = arrays["senses sizes"].reshape(-1, len(SLOTS)) > 0
+        self._parts = np.packbits(is_filled, axis=1, bitorder="little").tobytes()
+
+        self._irregular: dict[tuple[str, str], list[str]] = {}  # tags and forms, in turn
+        self._irregular_lemmas: dict[str, list[str]] = defaultdict(list)
+        for pos, lemma, *tagged in map(str.split, unpack_lines(arrays["irregular"])):
+            self._irregular[lemma, pos] = tagged
+            for form in tagged[1::2]:
+                self._irregular_lemmas[form].append(lemma)
+        self._inflected = lru_cache(_CACHED_FORMS)(self._find_inflected)  # Every stage asks.
 
     def __contains__(self, text: str) -> bool:
-        return text in self._synsets
+        return text in self._ids
 
-    def _linked(self, kind: str) -> list[list[int]]:
-        distances = enumerate(self._link_distances[kind])
-        return [links and [synset + step for step in links] for synset, links in distances]
-
-    @cached_property
-    def hypernyms(self) -> list[list[int]]:
-        return self._linked("hypernyms")
+    def ids(self, texts: Iterable[str]) -> Ints:
+        """Each text's place in `words`, or UNKNOWN."""
+        id_of = self._ids.get
+        return np.array([id_of(text, UNKNOWN) for text in texts], np.int32)
 
     @cached_property
-    def similar(self) -> list[list[int]]:
-        """An adjective's heads or satellites and its "see also"; a verb's group."""
-        return self._linked("similar")
+    def membership(self) -> csr_array:
+        """(synsets, words), with a 1 for each word of each synset."""
+        by_word = Lists(self.senses.starts[:: len(SLOTS)], self.senses.values)
+        return by_word.matrix(len(self.synset_pos)).T.tocsr()
 
     @cached_property
-    def opposites(self) -> list[list[int]]:
-        return self._linked("opposites")
+    def keywords(self) -> list[str]:
+        """A few content words of each synset's gloss, if it has a common word."""
+        return unpack_lines(self._arrays["keywords"])
 
-    @cached_property
-    def members(self) -> list[list[str]]:
-        members: list[list[str]] = [[] for _ in self.synset_pos]
-        for lemma, synsets in self._synsets.items():
-            for synset in synsets:
-                members[synset].append(lemma)
-        return members
-
-    def all_lemmas(self) -> Iterable[str]:
-        return self._synsets.keys()
+    def members(self, synset: int) -> list[str]:
+        start, end = self.membership.indptr[synset : synset + 2]
+        return [self.words[word] for word in self.membership.indices[start:end].tolist()]
 
     def synsets(self, lemma: str, pos: str | None = None) -> list[int]:
         """A lemma's synsets; within a part of speech, the commonest first."""
-        synsets = self._synsets.get(lemma, [])
-        return [s for s in synsets if self.synset_pos[s] == pos] if pos else synsets
+        if (word := self._ids.get(lemma)) is None:
+            return []
+        if pos is None:
+            return self.senses.joined(word * len(SLOTS), (word + 1) * len(SLOTS))
+        return self.senses[word * len(SLOTS) + _SLOT_OF[pos]] if pos in _SLOT_OF else []
 
-    def parts_of_speech(self, text: str) -> list[str]:
+    def parts_of_speech(self, text: str) -> tuple[str, ...]:
         """The parts of speech in which `text` is itself a lemma."""
-        found = list(dict.fromkeys(self.synset_pos[s] for s in self.synsets(text)))
+        found = _PARTS_OF_BITS[self._parts[self._ids[text]]] if text in self._ids else ()
         if text in self._function_words:  # WordNet also has `it` and `who` as abbreviations
-            return [pos for pos in found if self.uses(text, pos) > 1] + ["x"]
+            return (*(pos for pos in found if self.uses(text, pos) > 1), "x")
         return found
 
     def uses(self, lemma: str, pos: str) -> int:
         """How often the lemma occurs in WordNet's sense-tagged corpus."""
-        return self._uses.get(pos, {}).get(lemma, 0)
+        if lemma not in self._ids or pos not in _SLOT_OF:
+            return 0
+        return self.slot_uses.item(self._ids[lemma] * len(SLOTS) + _SLOT_OF[pos])
 
     def synonyms(self, lemma: str, pos: str | None = None) -> set[str]:
-        return {word for s in self.synsets(lemma, pos) for word in self.members[s]} - {lemma}
+        return {word for s in self.synsets(lemma, pos) for word in self.members(s)} - {lemma}
 
     def antonyms(self, lemma: str) -> list[str]:
-        return self._antonyms.get(lemma, [])
+        return self._linked_words(self._antonyms, lemma)
 
     def derivations(self, lemma: str) -> list[str]:
         """Words of the same root, mostly in another part of speech."""
-        return self._derivations.get(lemma, [])
+        return self._linked_words(self._derivations, lemma)
+
+    def _linked_words(self, links: Lists, lemma: str) -> list[str]:
+        words = links[self._ids[lemma]] if lemma in self._ids else ()
+        return [self.words[word] for word in words] if words else []
 
     def inflections(self, lemma: str, pos: str) -> list[tuple[str, str]]:
         """The (Penn tag, form) pairs of a single word, a tag's usual spelling first."""
-        if irregular := self._irregular.get(pos, {}).get(lemma):
-            return [(tag, form) for tag, form in irregular]
+        if tagged := self._irregular.get((lemma, pos)):
+            return list(zip(tagged[::2], tagged[1::2], strict=True))
         return regular_inflections(lemma, pos)
+
+    def inflected(self, form: str) -> tuple[tuple[str, str], ...]:
+        """Each other (lemma, pos) that `form` inflects. Within a pos, the commonest is first."""
+        may_inflect = form.endswith(INFLECTED_ENDINGS) or form in self._irregular_lemmas
+        return self._inflected(form) if may_inflect else ()
+
+    def _find_inflected(self, form: str) -> tuple[tuple[str, str], ...]:
+        stems = {*self._irregular_lemmas.get(form, ()), *possible_stems(form)} & self._ids.keys()
+        if not stems or form in FUNCTION_WORDS:
+            return ()
+        found = [
+            (OPEN_CLASSES.index(pos), -self.uses(stem, pos), stem, pos)
+            for stem in stems - {form}
+            for pos in self.parts_of_speech(stem)
+            if self._inflects(form, stem, pos)
+        ]
+        return tuple([(stem, pos) for _, _, stem, pos in sorted(found)])
+
+    def _inflects(self, form: str, stem: str, pos: str) -> bool:
+        if len(stem) <= 3 and stem in self.names:  # `was` is no plural of `WA`
+            return False
+        # `number` is not more numb.
+        if pos in "ar" and self.uses(form, "n") + self.uses(form, "v") > self.uses(stem, pos):
+            return False
+        return form in [inflected for _, inflected in self.inflections(stem, pos)]
 
     def bases(self, form: str, pos: str) -> list[str]:
         """The other lemmas that `form` inflects, the commonest first."""
-        may_inflect = form.endswith(INFLECTED_ENDINGS) or form in self._irregular_forms
-        return list(self._bases(form, pos)) if may_inflect else []
-
-    def _find_bases(self, form: str, pos: str) -> tuple[str, ...]:
-        stems = (*self._irregular_lemmas.get((form, pos), ()), *possible_stems(form, pos))
-        bases = {
-            stem for stem in stems if stem in self._synsets and self._inflects(form, stem, pos)
-        }
-        return tuple(sorted(bases, key=lambda base: (-self.uses(base, pos), base)))
-
-    def _inflects(self, form: str, stem: str, pos: str) -> bool:
-        if form == stem or form in FUNCTION_WORDS or pos not in self.parts_of_speech(stem):
-            return False
-        if len(stem) <= 3 and stem in self.names:  # `was` is no plural of `WA`
-            return False
-        as_other_words = self.uses(form, "n") + self.uses(form, "v")
-        if pos in "ar" and as_other_words > self.uses(stem, pos):  # `number` is not more numb
-            return False
-        return any(form == inflected for _, inflected in self.inflections(stem, pos))
+        return [base for base, its_pos in self.inflected(form) if its_pos == pos]
 
     def lemma(self, text: str, pos: str) -> str:
         """`text` if it is a lemma of `pos` or unknown; else the lemma that it inflects."""
@@ -148,26 +169,16 @@ class Lexicon:
 
     def lemmas(self, text: str) -> list[tuple[str, str]]:
         """Every (lemma, part of speech) that `text` can be read as, itself first."""
-        inflected = [(base, pos) for pos in OPEN_CLASSES for base in self.bases(text, pos)]
-        return [(text, pos) for pos in self.parts_of_speech(text)] + inflected
+        return [*[(text, pos) for pos in self.parts_of_speech(text)], *self.inflected(text)]
 
 
 @cache
 def _empty_lexicon() -> Lexicon:
-    links = {kind: list[int]() for kind in ("hypernyms", "similar", "opposites")}
-    return Lexicon(defaultdict(dict, pos="", links=links))
+    return Lexicon(defaultdict(lambda: np.empty(0, np.int32)))
 
 
 @english_only(_empty_lexicon)
 @cache
 def load_lexicon() -> Lexicon:
-    return Lexicon(json.loads(lzma.decompress(LEXICON_FILE.read_bytes())))
-
-
-def zipf(terms: Iterable[str]) -> Floats:
-    """Each term's frequency on the Zipf scale: 0 if unseen, 3 at one word in a million."""
-    # wordfreq adds up the rarities of a phrase's words; doing so here asks for each word once.
-    frequency = word_zipf()
-    rarity = cache(lambda word: 10 ** -frequency(word))
-    rarities = np.fromiter((sum(map(rarity, term.split())) for term in terms), np.float64)
-    return np.asarray(-np.log10(rarities.clip(1e-9, 1)).round(2), np.float32)
+    with np.load(LEXICON_FILE) as file:
+        return Lexicon(dict(file))

@@ -1,38 +1,35 @@
 """English's regular inflections, forwards and backwards."""
 
-import re
 from collections.abc import Iterator
 
-_SIBILANT = re.compile(r"(s|x|z|ch|sh)$")
-_CONSONANT_Y = re.compile(r"[^aeiou]y$")
-_SILENT_E = re.compile(r"[^eoy]e$")
-_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"))
-_ENDINGS = {
-    "n": _PLURAL_ENDINGS,
-    "v": (
-        *_PLURAL_ENDINGS,
-        ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"), ("ying", "ie"),
-    ),
-}  # fmt: skip
-INFLECTED_ENDINGS = tuple({ending for endings in _ENDINGS.values() for ending, _ in endings})
+_SIBILANTS = ("s", "x", "z", "ch", "sh")
+# Each regular ending, and what it may have replaced.
+_ENDINGS = (
+    ("s", ""), ("es", ""), ("ies", "y"),
+    ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"), ("ying", "ie"),
+)  # fmt: skip
+INFLECTED_ENDINGS = tuple({ending for ending, _ in _ENDINGS})
+
+
+def _ends_in_consonant_y(word: str) -> bool:
+    return word[-1:] == "y" and word[-2:-1] not in "aeiou"
 
 
 def _with_s(word: str) -> str:
-    if _CONSONANT_Y.search(word):
+    if _ends_in_consonant_y(word):
         return word[:-1] + "ies"
-    return word + ("es" if _SIBILANT.search(word) else "s")
+    return word + ("es" if word.endswith(_SIBILANTS) else "s")
 
 
 def _with_ed(word: str) -> str:
-    if _CONSONANT_Y.search(word):
-        return word[:-1] + "ied"
-    return word.removesuffix("e") + "ed"
+    return word[:-1] + "ied" if _ends_in_consonant_y(word) else word.removesuffix("e") + "ed"
 
 
 def _with_ing(word: str) -> str:
     if word.endswith("ie"):
         return word[:-2] + "ying"
-    return (word[:-1] if _SILENT_E.search(word) else word) + "ing"
+    has_silent_e = word[-1:] == "e" and word[-2:-1] not in "eoy"
+    return (word[:-1] if has_silent_e else word) + "ing"
 
 
 def regular_inflections(word: str, pos: str) -> list[tuple[str, str]]:
@@ -48,8 +45,8 @@ def regular_inflections(word: str, pos: str) -> list[tuple[str, str]]:
     return []
 
 
-def possible_stems(form: str, pos: str) -> Iterator[str]:
+def possible_stems(form: str) -> Iterator[str]:
     """Every word that might give `form` by a regular ending. Most are not words."""
-    for ending, replacement in _ENDINGS.get(pos, ()):
+    for ending, replacement in _ENDINGS:
         if form.endswith(ending) and len(stem := form.removesuffix(ending) + replacement) > 1:
             yield stem

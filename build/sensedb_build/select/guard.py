@@ -17,14 +17,15 @@ from sensedb_build.tables import Bools, EntryKey, Graph
 
 LISTS = Path(__file__).parents[1] / "data" / "guard"
 
-_ARTICLE = re.compile(r"^(?:an?|the) ")
+_ARTICLES = ("a ", "an ", "the ")
 _TAGGED = re.compile(rf"(.+)\.([{''.join(PARTS_OF_SPEECH)}]+)")
 
 Partners = dict[EntryKey, set[str]]
 
 
 def _plain(text: str) -> str:
-    return _ARTICLE.sub("", text.replace("-", " "))
+    text = text.replace("-", " ")
+    return text.partition(" ")[2] if text.startswith(_ARTICLES) else text
 
 
 def _entries(items: str) -> set[EntryKey]:

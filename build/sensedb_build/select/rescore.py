@@ -84,7 +84,7 @@ class UsageFeatures:
         first, leading = (incidence([own[:count] for own in synsets], shape) for count in (1, 3))
         self._senses = (2 * first + leading + self._synsets) / 4
         self._above, self._beside = (
-            self._senses @ incidence(links, (len(links), len(links)))
+            self._senses @ links.matrix(len(links))
             for links in (lexicon.hypernyms, lexicon.similar)
         )
         word_ids: dict[str, int] = {}

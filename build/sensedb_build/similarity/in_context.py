@@ -7,26 +7,20 @@ rest of the set has too count for most.
 """
 
 import math
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from sensedb.labels import PARTS_OF_SPEECH
-from sensedb.vectors import MISSING, load_vectors, unit
+from sensedb.vectors import load_vectors, unit
 from sensedb_build.resources.background import load_background
 from sensedb_build.resources.known_senses import load_known_senses
-from sensedb_build.resources.language import cache_by_language
-from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.run.jit import jit
+from sensedb_build.similarity.nearest_key import nearest_keys
 from sensedb_build.similarity.stack import Stack
 from sensedb_build.tables import UNKNOWN, Evidence, Floats, Ints
 
-LINK_POWER = 0.6  # Many shared translations count for less than their number.
-HUB_POWER = 0.3  # A neighbour of everything says little.
-LEAST_WEIGHT = 0.03  # Weaker ties are dropped, for speed.
 BASE_RELEVANCE = 0.02  # of a tie that nothing else in the set has
 
 
@@ -38,74 +32,22 @@ class SetVectors(NamedTuple):
     by_senses: Floats
 
 
-class Ties(NamedTuple):
-    """What words are tied to, with a vector for each such thing."""
-
-    weights: csr_array  # (words, things); its last row is empty, and serves the index UNKNOWN
-    vectors: Any  # (things, d)
-
-
-class Neighbours:
-    """The background's terms, tied to the words of the shared vector table."""
-
-    def __init__(self) -> None:
-        background, table = load_background(), load_vectors()
-        self.own_column = np.append(table.rows(background.terms), MISSING)
-        terms = np.flatnonzero(self.own_column != MISSING).astype(np.int32)
-        cells = np.ones(len(terms), np.float32), (terms, self.own_column[terms])
-        self._select = csr_array(cells, (len(background.terms), len(table.words)))
-        self._translations = background.translations.forward.sign()
-        words_per_translation = self._translations.sum(axis=0)
-        self._foreign = csr_array(
-            diags_array(1 / words_per_translation) @ (self._translations.T.tocsr() @ self._select)
-        )
-        self._links = background.links
-        self._kept: dict[int, tuple[Floats, Ints]] = {}
-        degrees = np.diff(self._translations.indptr) + np.diff(self._links.indptr)
-        self._hubs = ((1 + degrees @ self._select) ** -HUB_POWER).astype(np.float32)
-
-    def ties(self, terms: Ints) -> Ties:
-        """The ties of these terms. A common term is in many sets, so each term's are kept."""
-        if new := [term for term in terms.tolist() if term not in self._kept]:
-            found = self._find_ties(np.array(new))
-            for term, (start, end) in zip(new, pairwise(found.indptr.tolist()), strict=True):
-                self._kept[term] = found.data[start:end], found.indices[start:end]
-        nothing = np.empty(0, np.float32), np.empty(0, np.int32)
-        data, columns = zip(*map(self._kept.__getitem__, terms.tolist()), nothing, strict=True)
-        cells = np.concatenate(data), np.concatenate(columns), np.cumsum([0, *map(len, data)])
-        return Ties(csr_array(cells, (len(data), self._select.shape[1])), load_vectors().steps)
-
-    def _find_ties(self, terms: Ints) -> csr_array:
-        """A term's tie to itself is as strong as its strongest."""
-        own = self._select[terms]
-        ties = self._translations[terms] @ self._foreign + self._links[terms] @ self._select
-        ties = ties - ties.multiply(own)
-        ties.data = ties.data**LINK_POWER * self._hubs[ties.indices]
-        ties = ties + diags_array(ties.max(axis=1).toarray()) @ own
-        ties.data /= np.repeat(np.sqrt(ties.power(2).sum(axis=1)), np.diff(ties.indptr))
-        ties.data[ties.data < LEAST_WEIGHT] = 0
-        ties.eliminate_zeros()
-        return csr_array(ties.astype(np.float32).sorted_indices())
-
-
-@cache_by_language(1)
-def load_neighbours() -> Neighbours:
-    return Neighbours()
-
-
 class Context:
     """Reads words beside the targets and members of a stack.
 
-    `others` are further terms that will be read. With `hide_target`, no known sense is taken to
-    list the target, as is so for a rare word.
+    With `hide_target`, no known sense is taken to list the target, as is so for a rare word.
     """
 
     def __init__(self, evidence: Evidence, stack: Stack, *, hide_target: bool = False) -> None:
         self._evidence, self._stack = evidence, stack
         known = load_known_senses()
-        self.keys = self._keys(stack.words, stack.pos[:, None])
-        targets = [evidence.terms[term] for term in stack.targets.tolist()]
-        self.keys[:, 0] = list(map(known.key, targets, stack.pos.tolist()))
+        targets = known.word_ids(evidence.terms[term] for term in stack.targets.tolist())
+        members = self._keys(stack.members, stack.pos[:, None])
+        self.keys = np.column_stack([known.listed_keys(targets, stack.pos), members])
+        # The target itself is everyone's neighbour, and tells nothing.
+        names, ids = load_background().terms, evidence.background_id[stack.targets].tolist()
+        rows = load_vectors().rows(names[each] if each != UNKNOWN else "" for each in ids)
+        self._target = rows[:, None] + np.arange(2)
         # The target's own senses are one run. They are evidence of another kind: see `own_senses`.
         self.own = np.searchsorted(known.head, self.keys[:, :1] + np.arange(2))
         if hide_target:
@@ -123,62 +65,32 @@ class Context:
         )
 
     def _keys(self, terms: Ints, pos: Ints) -> Ints:
-        texts, tags = self._evidence.terms, np.broadcast_to(pos, terms.shape).ravel().tolist()
-        keys = map(_nearest_key, [texts[term] for term in terms.ravel().tolist()], tags)
-        return np.fromiter(keys, np.int64).reshape(terms.shape)
+        shape = len(self._evidence.terms), len(PARTS_OF_SPEECH)
+        distinct, places = np.unique(np.ravel_multi_index((terms, pos), shape), return_inverse=True)
+        ids, tags = (column.tolist() for column in np.unravel_index(distinct, shape))
+        keys = map(nearest_keys(), [self._evidence.terms[term] for term in ids], tags)
+        return np.fromiter(keys, np.int64)[places]
 
     def _read(self, terms: Ints, keys: Ints, bounds: Ints, *, are_members: bool) -> SetVectors:
-        neighbours, known = load_neighbours(), load_known_senses()
-        ids, in_sets = (self._evidence.background_id[t] for t in (terms, self._stack.words))
-        used = np.setdiff1d(np.append(ids, in_sets), [UNKNOWN])
-        rows, set_rows = (
-            np.where(each == UNKNOWN, len(used), used.searchsorted(each)) for each in (ids, in_sets)
+        evidence, known = self._evidence, load_known_senses()
+        ids, sets = (
+            evidence.background_id[each] % evidence.ties.shape[0]
+            for each in (terms, self._stack.words)
         )
-        # The target itself is everyone's neighbour, and tells nothing.
-        target = neighbours.own_column[in_sets[:, :1]] + np.arange(2)
+
+        def sums(ties: csr_array, vectors: Any, sets: Ints, skipped: Ints, words: Ints) -> Floats:
+            found = np.zeros((len(words), vectors.shape[1]), np.float32)
+            starts, columns = (np.asarray(each, np.int32) for each in (ties.indptr, ties.indices))
+            sets, skipped, words = (np.asarray(each, np.int64) for each in (sets, skipped, words))
+            graph = starts, columns, ties.data
+            _add_ties(graph, vectors, sets, skipped, bounds, words, are_members, found)
+            return unit(found)
+
         return SetVectors(
-            self._evidence.vectors[terms],
-            _weighted_sums(neighbours.ties(used), set_rows, target, bounds, rows, are_members),
-            _weighted_sums(
-                Ties(known.fits, known.vectors), self.keys, self.own, bounds, keys, are_members
-            ),
+            evidence.vectors[terms],
+            sums(evidence.ties, load_vectors().steps, sets, self._target, ids),
+            sums(known.fits, known.vectors, self.keys, self.own, keys),
         )
-
-
-@cache_by_language(1 << 17)
-def _nearest_key(text: str, pos: int) -> int:
-    """The key of the first of a word's readings that some known sense lists."""
-    known = load_known_senses()
-    keys = (known.key(*reading) for reading in _readings(text, pos))
-    return next((key for key in keys if key != known.no_key), known.no_key)
-
-
-def _readings(text: str, pos: int) -> Iterator[tuple[str, int]]:
-    """A word or phrase as it stands, then its lemma, then its main word in any part of speech."""
-    yield text, pos
-    tag, lexicon = PARTS_OF_SPEECH[pos], load_lexicon()
-    first, space, rest = text.partition(" ")
-    yield from ((base + space + rest, pos) for base in lexicon.bases(first, tag))
-    content = list(filter(load_background().is_content, text.split()))
-    for word in content if tag == "v" else reversed(content):
-        yield from ((lemma, pos) for lemma in (word, *lexicon.bases(word, tag)))
-    for word in content:
-        for lemma, other in sorted(lexicon.lemmas(word), key=lambda pair: -lexicon.uses(*pair)):
-            yield lemma, PARTS_OF_SPEECH.index(other)
-
-
-def _weighted_sums(
-    ties: Ties, sets: Ints, skipped: Ints, bounds: Ints, words: Ints, are_members: bool
-) -> Floats:
-    sums = np.zeros((len(words), ties.vectors.shape[1]), np.float32)
-    graph = (
-        ties.weights.indptr.astype(np.int32, copy=False),
-        ties.weights.indices.astype(np.int32, copy=False),
-        ties.weights.data,
-    )
-    sets, skipped, bounds, words = (np.asarray(a, np.int64) for a in (sets, skipped, bounds, words))
-    _add_ties(graph, ties.vectors, sets, skipped, bounds, words, are_members, sums)
-    return unit(sums)
 
 
 @jit

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, diags_array
 
 from sensedb.errors import InputError
 from sensedb.vectors import MISSING, load_vectors, unit
-from sensedb_build.resources.frequencies import english_frequencies
+from sensedb_build.resources.frequencies import listed_english_zipf
 from sensedb_build.resources.language import in_english
 from sensedb_build.run.fingerprint import MODELS, checksum
 from sensedb_build.sources.encoder_files import (
@@ -73,12 +73,12 @@ def _identity(source: str | Path) -> str:
     return pinned.get(str(source)) or encoder_checksum(list(map(checksum, model_files(source))))
 
 
-def _encode(source: str | Path, texts: Sequence[str]) -> Floats:
+def _encode(source: str | Path, texts: Sequence[str], *, in_integers: bool = False) -> Floats:
     # ONNX Runtime is slow to load, and neither common words nor a vector file need it.
     from sensedb_build.sources.encoder import Encoder
     from sensedb_build.sources.vector_cache import encode_cached
 
-    return encode_cached(Encoder(source, threads=1), texts)
+    return encode_cached(Encoder(source, threads=1, in_integers=in_integers), texts)
 
 
 def _from_table(terms: Sequence[str], source: str | Path, most: int) -> Vectors:
@@ -95,11 +95,11 @@ def _from_table(terms: Sequence[str], source: str | Path, most: int) -> Vectors:
     rows = table.rows(texts)
     vectors, missing = table[rows], np.flatnonzero(rows == MISSING).tolist()
     if parts is not None:
-        frequency = english_frequencies()
         missing = [row for row in missing if texts[row] and not _DIGIT.search(texts[row])]
-        missing = sorted(missing, key=lambda row: -frequency.get(texts[row], 0))[:most]
+        missing = sorted(missing, key=lambda row: -listed_english_zipf(texts[row]))[:most]
     if missing:
-        vectors[missing] = table.project(_encode(source, [texts[row] for row in missing]))
+        encoded = _encode(source, [texts[row] for row in missing], in_integers=True)
+        vectors[missing] = table.project(encoded)
     return vectors if parts is None else ComposedVectors(vectors, parts)
 
 

@@ -12,8 +12,9 @@ from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.units import SCORE_UNITS
 from sensedb_build.tables import Graph, Ints
 
-# Three times as fast as one row, and within the 999 values that SQLite took before 3.32.
-_ROWS_A_STATEMENT = 75
+NULL = float("nan")  # SQLite stores it as NULL, and sqlite3 binds it far faster than None.
+# Few statements save time, as each has to win Python's lock back from the workers.
+_MOST_VALUES = 8192
 _SHORT_IDS = 1 << 15
 
 
@@ -53,14 +54,11 @@ def insert(
     values: list[Any] = [None] * (width * len(columns[0]))
     for place, column in enumerate(columns):
         values[place::width] = column.tolist() if isinstance(column, np.ndarray) else column
-    row = f"({', '.join('?' * width)})"
-    step = width * _ROWS_A_STATEMENT
-    whole = len(values) - len(values) % step
-    connection.executemany(
-        f"INSERT INTO {table} VALUES {', '.join([row] * _ROWS_A_STATEMENT)}",
-        (values[start : start + step] for start in range(0, whole, step)),
-    )
-    connection.executemany(
-        f"INSERT INTO {table} VALUES {row}",
-        (values[start : start + width] for start in range(whole, len(values), width)),
-    )
+    most = min(connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER), _MOST_VALUES)
+    start, row = 0, f"({', '.join('?' * width)})"
+    for rows in most // width, most // width // 16, 1:  # Few sizes, so few statements to prepare.
+        starts = range(start, len(values) - rows * width + 1, rows * width)
+        if starts:
+            sql = f"INSERT INTO {table} VALUES {', '.join([row] * rows)}"
+            connection.executemany(sql, (values[at : at + starts.step] for at in starts))
+            start = starts[-1] + starts.step

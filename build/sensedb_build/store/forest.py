@@ -7,6 +7,7 @@ import numpy as np
 from sensedb.ids import id_suffix
 from sensedb.labels import METHODS
 from sensedb.units import SHARE_UNITS, WEIGHT_UNITS
+from sensedb_build.store.columns import NULL
 from sensedb_build.tables import Ints, Senses, bounds_of
 
 
@@ -78,7 +79,7 @@ class Forest:
         ids = (
             prefixes[clusters.entry - self.senses.entries.start] + np.array(suffixes, object)[which]
         )
-        parents = np.full(len(ids), None)
+        parents = np.full(len(ids), NULL, object)
         parents[self.has_parent] = ids[self.parent[self.has_parent]]
         return ids, parents
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from sensedb.writing import finish_file, reporting_failure
+from sensedb.writing import FAST, finish_file, reporting_failure
 from sensedb_build.run.output import PATCH
 from sensedb_build.tables import EntryKey
 
@@ -82,7 +82,7 @@ def overlay(base: Path, path: Path, touched: Iterable[EntryKey]) -> dict[str, in
     try:
         shutil.copyfile(base, path)
         with reporting_failure(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
-            db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            db.executescript(FAST)
             db.execute("ATTACH ? AS patch", (str(patch),))
             _replace_entries(db, touched)
             db.executescript(_SET_ENTRIES + _ADD_SPELLINGS + _CREDIT)

@@ -11,12 +11,16 @@ from sensedb.ids import id_prefix
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.members import label_of, strength
 from sensedb.units import SCORE_UNITS, SHARE_UNITS, WEIGHT_UNITS
-from sensedb_build.store.columns import entry_ids, score_units
+from sensedb_build.store.columns import NULL, entry_ids, score_units
 from sensedb_build.store.forest import Forest
 from sensedb_build.store.kinds import kind_codes, usage_bits
-from sensedb_build.tables import UNKNOWN, Description, Graph, Ints, Senses, bounds_of
+from sensedb_build.tables import UNKNOWN, EntryKey, GivenSense, Graph, Ints, Senses, bounds_of
 
-Describe = Callable[[str, str, Sequence[Sequence[str]]], Sequence[Description]]
+# See `induce.describe.Describer`.
+Describe = Callable[
+    [list[EntryKey], list[int], list[list[str]]],
+    tuple[list[GivenSense], dict[int, tuple[str, ...]]],
+]
 Columns = list[Any]
 
 
@@ -87,15 +91,11 @@ def rows(graph: Graph, senses: Senses, describe: Describe) -> Rows:
     members, memberships = [texts[span] for span in spans], defaults.units / SHARE_UNITS
     shares = memberships.tolist()
     labels = [
-        label_of(words[entry], texts[span], shares[span])
-        for entry, span in zip(defaults.entry.tolist(), spans, strict=True)
+        label_of(words[entry], own, shares[span]) if len(own) > 1 else own[0]
+        for entry, own, span in zip(defaults.entry.tolist(), members, spans, strict=True)
     ]
-    descriptions = [
-        description
-        for word, tag, (start, end) in zip(words, pos, pairwise(defaults.bounds), strict=True)
-        if end > start
-        for description in describe(word, tag, members[start:end])
-    ]
+    entries = list(zip(words, pos, strict=True))
+    descriptions, synsets = describe(entries, defaults.bounds.tolist(), members)
     relation, usage = _member_marks(graph, defaults, texts, descriptions)
 
     names, parents = forest.ids(np.array(list(map(id_prefix, words, pos)), object))
@@ -114,6 +114,7 @@ def rows(graph: Graph, senses: Senses, describe: Describe) -> Rows:
             parents[defaults.cluster],
             np.diff(defaults.member_bounds),
             *_description_columns(descriptions),
+            [" ".join(synsets.get(sense, ())) or NULL for sense in range(len(labels))],
         ],
         default_members=[
             *(key[defaults.sense] for key in sense_keys),
@@ -140,12 +141,12 @@ def rows(graph: Graph, senses: Senses, describe: Describe) -> Rows:
 
 
 def _member_marks(
-    graph: Graph, defaults: _Defaults, texts: list[str], descriptions: Sequence[Description]
+    graph: Graph, defaults: _Defaults, texts: list[str], descriptions: Sequence[GivenSense]
 ) -> tuple[Ints, Ints]:
     """Each member's relation and usage in its sense."""
     relation, usage = graph.relation[defaults.row], np.zeros(len(texts), np.int64)
     for start, description in zip(defaults.member_bounds.tolist(), descriptions, strict=False):
-        for member in description.sense.members:
+        for member in description.members:
             place = texts.index(member.text, start)
             usage[place] = usage_bits(member.usage)
             if member.relation != UNKNOWN:
@@ -170,23 +171,22 @@ def _pairs(graph: Graph, forest: Forest, defaults: _Defaults, ids: Ints, usage: 
     return [ids, ranks, graph.term[run], score_units(graph, run), kinds, nearest]
 
 
-def _description_columns(descriptions: Sequence[Description]) -> Columns:
+def _description_columns(descriptions: Sequence[GivenSense]) -> Columns:
     return [
-        [d.sense.origin for d in descriptions],
-        [d.sense.definition for d in descriptions],
-        [d.sense.example for d in descriptions],
-        [", ".join(d.sense.topics) or None for d in descriptions],
-        [" ".join(d.sense.usage) or None for d in descriptions],
-        [" ".join(d.synsets) or None for d in descriptions],
+        [d.origin for d in descriptions],
+        [d.definition or NULL for d in descriptions],
+        [d.example or NULL for d in descriptions],
+        [", ".join(d.topics) if d.topics else NULL for d in descriptions],
+        [" ".join(d.usage) if d.usage else NULL for d in descriptions],
     ]
 
 
 def _opposites(
-    graph: Graph, entries: Ints, numbers: Ints, descriptions: Sequence[Description]
+    graph: Graph, entries: Ints, numbers: Ints, descriptions: Sequence[GivenSense]
 ) -> Columns:
     found = [
         (entries[sense], numbers[sense], place, bisect_left(graph.terms, text))
         for sense, description in enumerate(descriptions)
-        for place, text in enumerate(description.sense.opposites)
+        for place, text in enumerate(description.opposites)
     ]
     return list(np.array(found, np.int64).reshape(-1, 4).T)
