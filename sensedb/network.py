@@ -9,6 +9,18 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 
+def sigmoid(logits: Floats) -> Floats:
+    """Probabilities from log odds. SciPy's own is slow to import."""
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
+
+
+def softmax(logits: NDArray[np.floating]) -> Floats:
+    """Probabilities along the last axis."""
+    weights: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    weights /= weights.sum(axis=-1, keepdims=True)
+    return weights
+
+
 @dataclass(frozen=True)
 class Network:
     """Dense layers with a ReLU between them. Input scaling is folded into the first."""

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sensedb.network import Floats, Network
+from sensedb.network import Floats, Network, softmax
 from sensedb.substitution.tokens import key, shape
 from sensedb.vectors import MISSING, load_vectors
 
@@ -88,10 +88,7 @@ class ContextModel:
         """The probability of each of `TAGS` for the middle token of each window of codes."""
         inputs, shapes = self.inputs(windows), self._shapes[decode(windows[:, NEAR])[2]]
         inputs[:, NEAR] = shapes + _OWN_WEIGHT * (inputs[:, NEAR] - shapes)
-        logits = self.tagger(inputs.reshape(len(inputs), -1))
-        weights: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
-        weights /= weights.sum(axis=1, keepdims=True)
-        return weights
+        return softmax(self.tagger(inputs.reshape(len(inputs), -1)))
 
     def predict(self, windows: Ints) -> Floats:
         """What each window of codes expects in its middle, whose token is not read."""

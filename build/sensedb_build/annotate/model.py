@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensedb import labels
-from sensedb.network import Network
+from sensedb.network import Network, softmax
 from sensedb_build.annotate.features import Description
 from sensedb_build.annotate.overlaps import Features
 from sensedb_build.tables import Floats, Ints, converse
@@ -54,8 +54,7 @@ class RatingModel:
         """Rate the described pairs numbered `pair`, each reversed where `backwards` says."""
         outputs = self._outputs(description)
         outputs[description.antonymous, 2 + labels.EXCLUSION] += _ANTONYM_LOG_ODDS
-        odds = np.exp(outputs[:, 2:] - outputs[:, 2:].max(axis=1, keepdims=True))
-        odds /= odds.sum(axis=1, keepdims=True)
+        odds = softmax(outputs[:, 2:])
         return Ratings(
             np.clip(outputs[pair, backwards], LOWEST_SCORE, HIGHEST_SCORE),
             np.stack([odds, odds[:, CONVERSE]])[backwards, pair],

@@ -7,9 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
-from scipy.special import expit
 
-from sensedb.network import Network
+from sensedb.network import Network, sigmoid
 from sensedb.vectors import MISSING, load_vectors
 from sensedb_build.annotate.tokens import KINDS, MARK, importance, tokenize
 from sensedb_build.resources.grammar import GRAMMAR
@@ -37,7 +36,7 @@ def style(evidence: Evidence) -> tuple[Floats, Floats]:
     """The formality and the complexity of every term, from 0 to 1."""
     describe, network = StyleFeatures(evidence.terms), _load_network()
     starts = range(0, len(evidence.terms), _BLOCK)
-    blocks = in_threads(lambda start: expit(network(describe(start, start + _BLOCK))), starts)
+    blocks = in_threads(lambda start: sigmoid(network(describe(start, start + _BLOCK))), starts)
     formality, complexity = np.concatenate([np.empty((0, 2), np.float32), *blocks]).T
     return formality, complexity
 

@@ -8,7 +8,7 @@ import typer
 from sensedb.cli.options import MinScore
 from sensedb.cli.output import print_json, printable
 from sensedb_build.cli.cluster import Language
-from sensedb_build.cli.process import spare_the_collector, without_pandas
+from sensedb_build.cli.process import prepare_process, without_pandas
 
 _SIMILARITIES = "learned, ppdb, ppdb-cosine, ppdb-js, translations or distributional"
 
@@ -76,7 +76,7 @@ def build(
 
     Example: sensedb build ppdb-2.0-s-lexical.gz -o senses.db
     """
-    spare_the_collector()
+    prepare_process()
     from sensedb_build.recipe import load_settings, parse_assignments
 
     flags = {

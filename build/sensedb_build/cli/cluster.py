@@ -9,7 +9,7 @@ import typer
 from sensedb.cli.options import Json
 from sensedb.cli.output import print_json, printable
 from sensedb.export.text import cluster_line
-from sensedb_build.cli.process import running_models, spare_the_collector
+from sensedb_build.cli.process import prepare_process, running_models
 
 if TYPE_CHECKING:
     from sensedb_build.induce import ClusterSettings
@@ -86,7 +86,7 @@ def cluster(
 
     Example: echo 'coach.n :: trainer tutor mentor bus carriage' | sensedb cluster -
     """
-    spare_the_collector()
+    prepare_process()
     from sensedb_build.induce import cluster_sets, set_evidence
     from sensedb_build.resources.detection import in_given_language
     from sensedb_build.sources import read_word_lists

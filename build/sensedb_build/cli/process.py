@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +11,11 @@ from functools import partial
 _ALLOCATIONS_PER_COLLECTION = 2_000_000
 
 
-def spare_the_collector() -> None:
-    """The builder makes millions of objects and hardly a cycle, so collecting only costs time."""
+def prepare_process() -> None:
+    """Call this before the builder is imported."""
+    # It never lets BLAS use threads, and starting them takes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # It makes millions of objects and hardly a cycle, so collecting only costs time.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     atexit.register(gc.freeze)  # Python would go through them all once more as it exits.
 

@@ -9,7 +9,7 @@ from sensedb.cli.options import Json
 from sensedb.cli.output import print_json, printable
 from sensedb.export.text import as_text
 from sensedb_build.cli.cluster import Language
-from sensedb_build.cli.process import running_models, spare_the_collector, without_pandas
+from sensedb_build.cli.process import prepare_process, running_models, without_pandas
 
 Embeddings = Annotated[
     Path | None,
@@ -36,7 +36,7 @@ def rate(
 
     Example: printf 'hot\\tcold\\nbuy\\tpurchase\\n' | sensedb rate -
     """
-    spare_the_collector()
+    prepare_process()
     with without_pandas():
         from sensedb_build.annotate.listed import Rated, rate_file
 

@@ -5,9 +5,8 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
-from sensedb.network import Network
+from sensedb.network import Network, sigmoid
 from sensedb_build.similarity.in_context import Context
 from sensedb_build.similarity.learned_features import by_pair, describe, pairs
 from sensedb_build.similarity.stack import Stack
@@ -34,7 +33,7 @@ def same_sense(evidence: Evidence, stack: Stack, context: Context, *, own_senses
     # A product of stacks is one product a set, so rounding never depends on the other sets.
     features = describe(evidence, stack, context, own_senses=own_senses)
     logits = load_network(evidence.default_encoder)(by_pair(features))
-    return as_matrices(expit(logits[:, :, 0]), stack.members.shape[1])
+    return as_matrices(sigmoid(logits[:, :, 0]), stack.members.shape[1])
 
 
 def as_matrices(by_pairs: Floats, n: int) -> Floats:

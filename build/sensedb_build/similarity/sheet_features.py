@@ -2,8 +2,8 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import softmax
 
+from sensedb.network import softmax
 from sensedb.vectors import unit
 from sensedb_build.resources.known_senses import load_known_senses
 from sensedb_build.similarity.in_context import Context
@@ -58,7 +58,7 @@ def own_sense_features(context: Context, *, is_withheld: bool) -> dict[str, Floa
     senses = known.vectors[np.where(is_sense, first[:, None] + np.arange(MOST_OWN_SENSES), 0)]
     words = unit(vectors.by_neighbours[:, 1:] + vectors.by_senses[:, 1:])
     cosines = np.where(is_sense[:, None], words @ senses.transpose(0, 2, 1), -1)
-    chances = softmax(_PER_COSINE * cosines + _PER_FIT * fits, axis=2) * has_senses[:, None]
+    chances = softmax(_PER_COSINE * cosines + _PER_FIT * fits) * has_senses[:, None]
     return {
         "own same sense": chances @ chances.transpose(0, 2, 1),
         "own listed together": np.sqrt(fits @ fits.transpose(0, 2, 1)),
