@@ -1,10 +1,14 @@
 """Downloading a pretrained model, and running it. The builder's encoder uses this too."""
 
 import os
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from sensedb.errors import InputError
+from sensedb.errors import InputError, UsageError
+from sensedb.files import drafting
 
 # ONNX Runtime reads this as it loads. Without it, it keeps a device id and uploads events.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -22,6 +26,27 @@ def open_session(model: Path | bytes, threads: int = 0) -> Any:
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def cached_graph(make: Callable[..., bytes], code: Path, *files: Path) -> Path | bytes:
+    """The ONNX graph `make(*files)`. Making one takes seconds, so it is kept in the hub's cache.
+
+    It is made anew when one of the files changes, or the module `code` that lays it out.
+    """
+    from huggingface_hub import cached_assets_path
+
+    stamps = [(path.resolve(), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    name = sha256(repr(stamps).encode() + code.read_bytes()).hexdigest()
+    path = None
+    with suppress(OSError):  # A cache that cannot be written costs only time.
+        path = cached_assets_path("sensedb") / f"{name}.onnx"
+    if path and path.exists():
+        return path
+    graph = make(*files)
+    if path:
+        with suppress(UsageError), drafting(path) as draft:
+            draft.write_bytes(graph)
+    return graph
 
 
 def fetch(name: str, file: str, advice: str, revision: str | None = None) -> Path:

@@ -2,20 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
-from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import cached_assets_path
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from sensedb.errors import InputError, UsageError
-from sensedb.files import drafting
+from sensedb.errors import InputError
 from sensedb.network import Floats
-from sensedb.runtime import fetch, open_session
+from sensedb.runtime import cached_graph, fetch, open_session
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _FOLDER = f"a folder that holds {', '.join(_FILES)}"
@@ -29,7 +25,8 @@ class MaskedModel:
     def __init__(self, name_or_folder: str) -> None:
         config_file, tokenizer_file, weights_file = model_files(name_or_folder)
         try:
-            self._session = open_session(_graph(config_file, weights_file))
+            code = Path(__file__).with_name("onnx_graph.py")
+            self._session = open_session(cached_graph(_graph, code, config_file, weights_file))
             self._tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
             self.first, self.last = self._tokenizer.encode("", padding=None).ids
             self.width = self.run([self.first], [0], np.ones((1, 1), bool), [0], [0])[0].shape[1]
@@ -74,16 +71,7 @@ class MaskedModel:
         return states[0], logits[0]
 
 
-def _graph(config_file: Path, weights_file: Path) -> Path | bytes:
-    """The model as an ONNX graph. Making one takes seconds, so it is kept in the hub's cache."""
-    weights, recipe = weights_file.stat(), Path(__file__).with_name("onnx_graph.py")
-    identity = f"{weights_file.resolve()} {weights.st_size} {weights.st_mtime_ns}".encode()
-    name = sha256(identity + config_file.read_bytes() + recipe.read_bytes()).hexdigest()
-    path = None
-    with suppress(OSError):  # A cache that cannot be written costs only time.
-        path = cached_assets_path("sensedb") / f"{name}.onnx"
-    if path and path.exists():
-        return path
+def _graph(config_file: Path, weights_file: Path) -> bytes:
     from safetensors.numpy import load_file
 
     from sensedb.substitution.onnx_graph import FAMILIES, masked_model_graph
@@ -91,11 +79,7 @@ def _graph(config_file: Path, weights_file: Path) -> Path | bytes:
     config = json.loads(config_file.read_bytes())
     if config["model_type"] not in FAMILIES:
         raise ValueError(f"its type is {config['model_type']}")
-    graph = masked_model_graph(config, load_file(weights_file))
-    if path:
-        with suppress(UsageError), drafting(path) as draft:
-            draft.write_bytes(graph)
-    return graph
+    return masked_model_graph(config, load_file(weights_file))
 
 
 def model_files(name_or_folder: str) -> list[Path]:

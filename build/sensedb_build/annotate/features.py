@@ -60,7 +60,8 @@ class Describer:
             **lexical_profile,
             **known_profile,
         }
-        self._profile = {name: np.asarray(each, np.float32) for name, each in profile.items()}
+        self._profile_names = list(profile)
+        self._profile = np.stack([v[:compared] for v in profile.values()], 1, dtype=np.float32)
 
     def __call__(self, terms: Ints, pos: Ints) -> Description:
         """Describe the (2, pairs) `terms`: their alignment, the two whole, and their focus."""
@@ -72,16 +73,20 @@ class Describer:
         texts[:, differs] = words = np.ascontiguousarray(focus[:, differs])
         sources = words + self._pivots.words_start
         features = self.embedded(terms) | aligned | whole
+        # Each pair's place among the whole terms and then the differing focuses.
+        places = np.arange(len(pos))
+        places[differs] = len(pos) + np.arange(len(differs))
         for name, values in self._compare(words, sources, self._texts[words], pos[differs]).items():
-            features[FOCUS + name] = whole[name].copy()
-            features[FOCUS + name][..., differs] = values
+            features[FOCUS + name] = np.concatenate([whole[name], values], -1).take(places, -1)
         antonymous = listed & (whole["antonyms"] > 0)
         return Description(features, self._smooth, self._places[texts], antonymous)
 
     def _compare(
         self, texts: Ints, sources: Ints, spellings: NDArray[np.object_], pos: Ints
     ) -> Features:
-        plain, smooth = self._plain[self._places[texts]], self._smooth[self._places[texts]]
+        places = self._places[texts]
+        plain, smooth = self._plain.take(places, axis=0), self._smooth.take(places, axis=0)
+        profiles = self._profile.take(texts, axis=0).transpose(2, 0, 1).copy()
         return {
             "cosine": np.vecdot(*plain),
             "smoothed cosine": np.vecdot(*smooth),
@@ -89,7 +94,7 @@ class Describer:
             **compressed(self._overlaps(texts, pos)),
             **self._pivots(sources, pos),
             **compare_spellings(spellings),
-            **{name: values[texts] for name, values in self._profile.items()},
+            **dict(zip(self._profile_names, profiles, strict=True)),
         }
 
 

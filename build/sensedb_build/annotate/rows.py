@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sensedb.labels import EQUIVALENCE, EXCLUSION, FORWARD, INDEPENDENT, REVERSE
-from sensedb_build.annotate.model import HIGHEST_SCORE, LOWEST_SCORE, Ratings
+from sensedb_build.annotate.model import HIGHEST_SCORE, LOWEST_SCORE
 from sensedb_build.annotate.rater import Rater
 from sensedb_build.pairs.rows import best_first
 from sensedb_build.tables import UNKNOWN, Bools, Evidence, Floats, Graph, Ints
@@ -45,8 +45,9 @@ def _filled(graph: Graph, evidence: Evidence, rater: Rater | None) -> Graph:
             rows = wanting[block]
             # The model has already seen the translations behind a probability that we pivoted.
             nudge = _nudge(graph, rows, by_probability=evidence.translations is None)
-            guess = np.where(is_trusted[rows], _trusted_relation(ratings), ratings.relation)
-            relation[rows] = np.where(no_relation[rows], guess, relation[rows])
+            label, trusted = ratings.relation, np.flatnonzero(is_trusted[rows])
+            label[trusted] = _trusted_relation(label[trusted], ratings.probabilities[trusted])
+            relation[rows] = np.where(no_relation[rows], label, relation[rows])
             guess = (ratings.score + nudge).clip(LOWEST_SCORE, HIGHEST_SCORE)
             score[rows] = np.where(no_score[rows], guess, score[rows])
             guess = ratings.probabilities[:, INDEPENDENT]
@@ -64,11 +65,11 @@ def _filled(graph: Graph, evidence: Evidence, rater: Rater | None) -> Graph:
     )
 
 
-def _trusted_relation(ratings: Ratings) -> Ints:
+def _trusted_relation(likeliest: Ints, probabilities: Floats) -> Ints:
     """Equivalence, unless the model is sure of an entailment or an exclusion."""
-    is_sure = ratings.probabilities.max(axis=1) >= _SURE
-    stands = is_sure & np.isin(ratings.relation, (*_ENTAILING, EXCLUSION))
-    return np.where(stands, ratings.relation, EQUIVALENCE)
+    is_sure = probabilities.max(axis=1) >= _SURE
+    stands = is_sure & np.isin(likeliest, (*_ENTAILING, EXCLUSION))
+    return np.where(stands, likeliest, EQUIVALENCE)
 
 
 def _is_given(graph: Graph) -> Bools:

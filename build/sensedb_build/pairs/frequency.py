@@ -11,13 +11,11 @@ _FUNCTION_WORD_USES = 1000  # The tagged corpus does not count them.
 
 def entry_zipf(graph: Graph, evidence: Evidence) -> Floats:
     """How common each entry is in its own part of speech: `table` is a rare verb."""
-    lexicon = load_lexicon()
-    keys = list(zip(graph.entry_term.tolist(), graph.entry_pos.tolist(), strict=True))
-    uses = np.array([lexicon.uses(graph.terms[t], PARTS_OF_SPEECH[pos]) + 1 for t, pos in keys])
+    uses = _entry_uses(graph) + 1
     share = uses / np.bincount(graph.entry_term, uses)[graph.entry_term]
     frequency = evidence.zipf[graph.entry_term] + np.log10(share)
     # A compound's Zipf value says only how common its parts are. Translations say more.
-    is_compound = [not graph.terms[term].isalpha() for term, _ in keys]
+    is_compound = [not graph.terms[term].isalpha() for term in graph.entry_term.tolist()]
     by_translations = 1.5 + np.log10(1 + np.diff(evidence.forward.indptr)[graph.entry_term]) * 1.3
     capped = np.where(is_compound, np.minimum(frequency, by_translations), frequency)
     return np.asarray(capped, np.float32)
@@ -25,9 +23,7 @@ def entry_zipf(graph: Graph, evidence: Evidence) -> Floats:
 
 def entry_weights(graph: Graph, evidence: Evidence) -> Floats:
     """How common each entry is among its word's: corpus counts, translations, then paraphrases."""
-    lexicon = load_lexicon()
-    entries = zip(graph.entry_term.tolist(), graph.entry_pos.tolist(), strict=True)
-    uses = [lexicon.uses(graph.terms[term], PARTS_OF_SPEECH[pos]) for term, pos in entries]
+    uses = _entry_uses(graph)
     cells = evidence.forward[graph.entry_term].tocoo()
     fits = evidence.foreign_pos[cells.col] == graph.entry_pos[cells.row]
     translations = np.bincount(cells.row[fits], minlength=len(uses))
@@ -38,12 +34,15 @@ def entry_weights(graph: Graph, evidence: Evidence) -> Floats:
 def term_uses(terms: list[str]) -> Ints:
     """(terms, parts of speech): occurrences in WordNet's tagged corpus, and one for two senses."""
     lexicon = load_lexicon()
-    uses = np.zeros((len(terms), len(PARTS_OF_SPEECH)), np.int32)
+    counted, synsets = lexicon.counts(terms)
+    uses = np.pad(counted + (synsets + 1) // 2, ((0, 0), (0, 1)))
     for term, text in enumerate(terms):
-        if text in lexicon or text in FUNCTION_WORDS:
-            for pos in lexicon.parts_of_speech(text):
-                count = lexicon.uses(text, pos) + (len(lexicon.synsets(text, pos)) + 1) // 2
-                uses[term, PARTS_OF_SPEECH.index(pos)] = (
-                    _FUNCTION_WORD_USES if pos == "x" else count
-                )
+        if text in FUNCTION_WORDS and "x" in (own := lexicon.parts_of_speech(text)):
+            uses[term] *= [pos in own for pos in PARTS_OF_SPEECH]
+            uses[term, PARTS_OF_SPEECH.index("x")] = _FUNCTION_WORD_USES
     return uses
+
+
+def _entry_uses(graph: Graph) -> Ints:
+    uses = np.pad(load_lexicon().counts(graph.terms)[0], ((0, 0), (0, 1)))  # `x` has none.
+    return np.asarray(uses[graph.entry_term, graph.entry_pos])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sensedb.labels import PARTS_OF_SPEECH
-from sensedb_build.resources.lexicon import OPEN_CLASSES, Lexicon
+from sensedb_build.resources.lexicon import FUNCTION_WORDS, OPEN_CLASSES, Lexicon
 from sensedb_build.tables import Floats, Ints
 
 _OTHER = PARTS_OF_SPEECH.index("x")
@@ -30,46 +30,40 @@ def _weight(lexicon: Lexicon, lemma: str, pos: str) -> float:
     return lexicon.uses(lemma, pos) + len(lexicon.synsets(lemma, pos))
 
 
-def _read(
-    lexicon: Lexicon, text: str, pos: str, is_lemma: bool
-) -> tuple[float, tuple[str, str, str]]:
-    """The weight of `text` as `pos`, and its entry, member and rival lemmas."""
-    own = _weight(lexicon, text, pos) if is_lemma else 0
-    bases = [] if " " in text else lexicon.bases(text, pos)
-    if not bases:
-        return own, (text, text, text)
-    base = bases[0]
-    weight = own + _INFLECTED_SHARE * _weight(lexicon, base, pos)
-    if not is_lemma:
-        return weight, (base, base, base)
+def _folded(lexicon: Lexicon, text: str, base: str, pos: str) -> tuple[str, str, str]:
+    """The entry, member and rival lemmas of a form of `base`."""
+    if pos not in lexicon.parts_of_speech(text):
+        return base, base, base
     # `physics` is commoner than `physic`, and `saw` no regular form of `see`.
     if not text.startswith(base[:-1]) or len(text) <= len(base):
-        return weight, (text, text, base)
-    return weight, (text, base if _weight(lexicon, base, pos) > own else text, text)
+        return text, text, base
+    is_commoner = _weight(lexicon, base, pos) > _weight(lexicon, text, pos)
+    return text, base if is_commoner else text, text
 
 
 def read_terms(terms: list[str], lexicon: Lexicon) -> Readings:
     likelihood = np.zeros((len(terms), len(PARTS_OF_SPEECH)), np.float32)
+    likelihood[:, : len(OPEN_CLASSES)] = np.add(*lexicon.counts(terms))
     folded: list[tuple[int, int, tuple[str, str, str]]] = []
     for index, text in enumerate(terms):
         if text.isascii() and text.isupper():  # An acronym inflects nothing, and is usually a noun.
             weights = [_weight(lexicon, text.lower(), pos) for pos in OPEN_CLASSES]
             likelihood[index, : len(weights)] = weights if any(weights) else np.eye(len(weights))[0]
-            continue
-        if " " in text and text not in lexicon:
-            continue
-        own = lexicon.parts_of_speech(text)
-        likelihood[index, _OTHER] = _FUNCTION_WORD_USES * ("x" in own)
-        for column, pos in enumerate(OPEN_CLASSES):
-            likelihood[index, column], lemmas = _read(lexicon, text, pos, pos in own)
-            if lemmas != (text, text, text):
-                folded.append((index, column, lemmas))
+        elif text in FUNCTION_WORDS and "x" in (own := lexicon.parts_of_speech(text)):
+            likelihood[index] *= [pos in own for pos in PARTS_OF_SPEECH]
+            likelihood[index, _OTHER] = _FUNCTION_WORD_USES
+        elif " " not in text and (bases := lexicon.inflected(text)):
+            for pos, base in {pos: base for base, pos in reversed(bases)}.items():  # the commonest
+                column = OPEN_CLASSES.index(pos)
+                likelihood[index, column] += _INFLECTED_SHARE * _weight(lexicon, base, pos)
+                folded.append((index, column, _folded(lexicon, text, base, pos)))
     likelihood /= np.maximum(likelihood.sum(axis=1, keepdims=True), _INFLECTED_SHARE)
 
     terms = [text.lower() for text in terms]
-    all_terms = sorted({*terms, *(lemma for *_, lemmas in folded for lemma in lemmas)})
-    id_of = {text: index for index, text in enumerate(all_terms)}
-    ids = np.array([id_of[text] for text in terms], np.int32)
+    # Not a set: the terms are nearly in order already, which makes sorting them quick.
+    all_terms = sorted(dict.fromkeys([*terms, *(text for *_, lemmas in folded for text in lemmas)]))
+    id_of = dict(zip(all_terms, range(len(all_terms)), strict=True))
+    ids = np.fromiter(map(id_of.__getitem__, terms), np.int32)
     tables = np.tile(ids[:, None], (3, 1, len(PARTS_OF_SPEECH)))
     for index, column, lemmas in folded:
         tables[:, index, column] = [id_of[lemma] for lemma in lemmas]

@@ -53,7 +53,7 @@ class Lexicon:
         self.synset_pos: Ints = arrays["pos"]  # places in OPEN_CLASSES
         self.offsets: Ints = np.cumsum(arrays["offset steps"])  # in WordNet 3.0's files
         self.senses = Lists.unpack("senses", arrays)  # by slot, the commonest first
-        self.slot_uses: Ints = arrays["uses"]
+        self._uses: Ints = arrays["uses"]
         self.hypernyms = Lists.unpack("hypernyms", arrays)
         self.similar = Lists.unpack("similar", arrays)  # heads, satellites, "see also", verb groups
         self.opposites = Lists.unpack("opposites", arrays)
@@ -77,6 +77,15 @@ class Lexicon:
         """Each text's place in `words`, or UNKNOWN."""
         id_of = self._ids.get
         return np.array([id_of(text, UNKNOWN) for text in texts], np.int32)
+
+    def counts(self, texts: Iterable[str]) -> tuple[Ints, Ints]:
+        """(texts, OPEN_CLASSES): the `uses` of each as a lemma, and its number of synsets."""
+        ids, order = self.ids(texts), [_SLOT_OF[pos] for pos in OPEN_CLASSES]
+        slots = ids[ids != UNKNOWN, None] * len(SLOTS) + order
+        uses, sizes = np.zeros((2, len(ids), len(SLOTS)), np.int32)
+        uses[ids != UNKNOWN] = self._uses[slots]
+        sizes[ids != UNKNOWN] = self._arrays["senses sizes"][slots]
+        return uses, sizes
 
     @cached_property
     def membership(self) -> csr_array:
@@ -112,7 +121,7 @@ class Lexicon:
         """How often the lemma occurs in WordNet's sense-tagged corpus."""
         if lemma not in self._ids or pos not in _SLOT_OF:
             return 0
-        return self.slot_uses.item(self._ids[lemma] * len(SLOTS) + _SLOT_OF[pos])
+        return self._uses.item(self._ids[lemma] * len(SLOTS) + _SLOT_OF[pos])
 
     def synonyms(self, lemma: str, pos: str | None = None) -> set[str]:
         return {word for s in self.synsets(lemma, pos) for word in self.members(s)} - {lemma}
@@ -161,7 +170,8 @@ class Lexicon:
 
     def bases(self, form: str, pos: str) -> list[str]:
         """The other lemmas that `form` inflects, the commonest first."""
-        return [base for base, its_pos in self.inflected(form) if its_pos == pos]
+        found = self.inflected(form)
+        return [base for base, its_pos in found if its_pos == pos] if found else []
 
     def lemma(self, text: str, pos: str) -> str:
         """`text` if it is a lemma of `pos` or unknown; else the lemma that it inflects."""

@@ -30,7 +30,7 @@ from sensedb_build.tables import ComposedVectors, Floats, Vectors
 ENCODER_BUDGET = 200_000
 # For the multilingual encoder; the last row is added. `build/training/multilingual.py` fits it.
 WHITENING_FILE = MODELS / "multilingual_whitening.npy"
-_WORD_BREAK, _DIGIT = re.compile(r"[ -]+"), re.compile(r"\d")
+_DIGIT = re.compile(r"\d")
 
 
 def embed(
@@ -91,11 +91,13 @@ def _from_table(terms: Sequence[str], source: str | Path, most: int) -> Vectors:
     texts, parts = list(terms), None
     if np.count_nonzero(table.rows(terms) == MISSING) > most:
         known = table.row_of
-        texts, parts = _words_of(terms, lambda t: (t,) if t in known else _WORD_BREAK.split(t))
+        texts, parts = _words_of(
+            terms, lambda t: (t,) if t in known else t.replace("-", " ").split()
+        )
     rows = table.rows(texts)
     vectors, missing = table[rows], np.flatnonzero(rows == MISSING).tolist()
     if parts is not None:
-        missing = [row for row in missing if texts[row] and not _DIGIT.search(texts[row])]
+        missing = [row for row in missing if not _DIGIT.search(texts[row])]
         missing = sorted(missing, key=lambda row: -listed_english_zipf(texts[row]))[:most]
     if missing:
         encoded = _encode(source, [texts[row] for row in missing], in_integers=True)

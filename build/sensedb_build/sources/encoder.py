@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from sensedb.errors import InputError
-from sensedb.runtime import open_session
+from sensedb.runtime import cached_graph, open_session
 from sensedb_build.run.fingerprint import checksum
 from sensedb_build.sources.encoder_files import DEFAULT_ENCODER, encoder_checksum, model_files
 
@@ -86,14 +86,20 @@ class Encoder:
 
 def _graph(model_file: Path, in_integers: bool) -> Path | bytes:
     if in_integers:
-        from sensedb_build.sources.integer_graph import integer_graph
-
-        return integer_graph(model_file)
+        return cached_graph(
+            _integer_graph, Path(__file__).with_name("integer_graph.py"), model_file
+        )
     if model_file.suffix == ".onnx":
         return model_file
     from sensedb_build.sources.bert_graph import bert_graph  # onnx is slow to import.
 
     return bert_graph(model_file)
+
+
+def _integer_graph(model_file: Path) -> bytes:
+    from sensedb_build.sources.integer_graph import integer_graph
+
+    return integer_graph(model_file)
 
 
 def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:

@@ -1,5 +1,6 @@
 """The `spellings` table: from each form to its entries, and from each lemma to its forms."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,10 +35,15 @@ def _spellings(
     texts = [graph.terms[term] for term in graph.entry_term.tolist()]
     entries: list[int] = ids.tolist()
     preferred, variants = [""] * len(texts), [""] * len(texts)
-    row_of = {key: row for row, key in enumerate(zip(texts, entries, strict=True))}
+    row_of: dict[tuple[str, int], int] = {}
     first_row: dict[tuple[int, str], int] = {}
     for form, term, pos, tag in forms:
         entry = int(term) * len(PARTS_OF_SPEECH) + int(pos)
+        if (
+            form == graph.terms[term]
+            and entries[own := bisect_left(entries, entry, hi=len(ids) - 1)] == entry
+        ):
+            row_of[form, entry] = own
         row = row_of.setdefault((form, entry), len(texts))
         if row == len(texts):
             texts.append(form)
