@@ -43,6 +43,8 @@ CREATE TABLE spellings (  -- each entry's own spelling, and its inflections
     PRIMARY KEY (form, position)
 ) WITHOUT ROWID;
 CREATE INDEX spellings_by_entry ON spellings (entry);
+CREATE INDEX hyphenated_spellings  -- finds 'well-known' for 'wellknown'
+    ON spellings (replace(replace(form, '-', ''), ' ', '')) WHERE instr(form, '-');
 
 CREATE TABLE kinds (  -- what many pairs have in common
     id                 INTEGER PRIMARY KEY,
@@ -155,16 +157,16 @@ SELECT
     ) AS membership
 FROM entries AS e
 JOIN clusters AS c ON c.entry = e.id
-    AND c.id > replace(e.word, ' ', '_') || '.' || e.pos || '.'
+    AND likelihood(c.id > replace(e.word, ' ', '_') || '.' || e.pos || '.', 0.000001)
     AND c.id < replace(e.word, ' ', '_') || '.' || e.pos || '/'  -- the character after '.'
 JOIN leaf_members AS m ON m.entry = e.id AND m.leaf BETWEEN c.first_leaf AND c.last_leaf
 JOIN pairs AS p ON p.entry = m.entry AND p.rank = m.rank
 JOIN terms AS t ON t.id = p.term
 -- A member of several of the cluster's leaves gets one row: that of the first.
-WHERE m.membership = 1 OR NOT EXISTS (
+WHERE (m.membership = 1 OR NOT EXISTS (
     SELECT 1 FROM leaf_members AS o
     WHERE o.entry = m.entry AND o.rank = m.rank AND o.leaf >= c.first_leaf AND o.leaf < m.leaf
-);
+)) AND likelihood(e.pair_count > 0, 0.01);  -- Both likelihoods make SQLite read it by entry.
 
 CREATE VIEW paraphrases AS
 SELECT

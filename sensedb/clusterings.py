@@ -40,8 +40,8 @@ class Clustering:
         clusters = queries.clusters(connection, self.entry, self.name)
         leaves = {} if leaves is None else leaves
         if not leaves:
-            *_, firsts, lasts = zip(*clusters, strict=True)
-            leaves.update(self._read_leaves(connection, min(firsts), max(lasts)))
+            first, last = min([row[3] for row in clusters]), max([row[4] for row in clusters])
+            leaves.update(self._read_leaves(connection, first, last))
         return [self._sense(cluster, leaves) for cluster in clusters]
 
     def _read_leaves(self, connection: Connection, first: int, last: int) -> Leaves:
@@ -49,7 +49,8 @@ class Clustering:
         kinds = queries.kinds_of(connection)
         leaves: Leaves = {leaf: [] for leaf in range(first, last + 1)}
         for leaf, rank, membership, text, score, kind in rows:
-            leaves[leaf].append((rank, _new(Member, (text, membership, score, *kinds[kind][:2]))))
+            relation, usage, _, _ = kinds[kind]
+            leaves[leaf].append((rank, _new(Member, (text, membership, score, relation, usage))))
         return leaves
 
     def _sense(self, cluster: tuple[str, float, str | None, int, int], leaves: Leaves) -> Sense:
@@ -81,21 +82,21 @@ def choose(
     """The clustering nearest to `k` senses, or to `level`, or else to the default's size."""
     if k == entry.k and method is None:
         return Clustering(entry, entry.level, k)
-    options = clusterings(connection, entry)
+    options = queries.clusterings(connection, entry)
     if level is not None:
-        levels = [option for option in options if option.level is not None]
-        return levels[min(level, len(levels) - 1)] if levels else None
-
-    def distance(option: Clustering) -> tuple[int, bool, bool, int]:
-        is_other_method = (option.level is None) != (option.entry.level is None)
-        return (
-            abs(option.k - (k or option.entry.k)),
-            not option.is_default,
-            is_other_method,
-            option.k,
-        )
-
-    return min((o for o in options if method in (None, o.method)), key=distance, default=None)
+        levels = sorted(option for option in options if option[0] is not None)
+        return Clustering(entry, *levels[min(level, len(levels) - 1)]) if levels else None
+    # Among equally near ones: the default, then one of its method, then the smaller and finer.
+    wanted, default, is_spectral = k or entry.k, (entry.level, entry.k), entry.level is None
+    ranked = [
+        (abs(size - wanted), (at, size) != default, (at is None) != is_spectral, size, at)
+        for at, size in options
+        if method is None or (at is None) == (method == "spectral")
+    ]
+    if not ranked:
+        return None
+    *_, size, at = min(ranked)
+    return Clustering(entry, at, size)
 
 
 def read_tree(connection: Connection, entry: EntryRow) -> Tree | None:

@@ -63,7 +63,7 @@ _MEMBERS = f"""
 _PAIRS = f"""
     SELECT text, score / {SCORE_UNITS}.0, relation, formality, complexity, source, usage, sense
     FROM pairs CROSS JOIN terms ON terms.id = term CROSS JOIN kinds ON kinds.id = kind
-    WHERE entry = ? AND rank < ? ORDER BY rank"""
+    WHERE entry = ? ORDER BY rank"""
 _PARAPHRASES = f"""
     SELECT word, pos, text, score / {SCORE_UNITS}.0, formality, complexity, kind
     {_SPELLED} CROSS JOIN pairs ON pairs.entry = e.id CROSS JOIN terms ON terms.id = term
@@ -73,22 +73,9 @@ _OPPOSITES = """
     SELECT text FROM default_senses AS s
     CROSS JOIN opposites AS o ON o.entry = s.entry AND o.sense = s.number
     CROSS JOIN terms ON terms.id = term WHERE s.id = ? ORDER BY place"""
-# Follows a word through the index a letter at a time, with and without a hyphen before the letter
-# or in place of the space, for as long as some stored form begins so.
 _HYPHENATED = """
-    WITH RECURSIVE starts (start, rest) AS (
-        SELECT '', ?
-        UNION ALL
-        SELECT start || coalesce(hyphen, substr(rest, 1, 1)),
-            CASE WHEN hyphen IS NULL THEN substr(rest, 2) ELSE ltrim(rest) END
-        FROM starts CROSS JOIN (SELECT NULL AS hyphen UNION ALL SELECT '-')
-        WHERE rest != '' AND (hyphen IS NULL OR start GLOB '*[^-]') AND EXISTS (
-            SELECT 1 FROM spellings WHERE form BETWEEN start AND start || char(0x10ffff)
-        )
-    )
-    SELECT start FROM starts WHERE rest = '' AND start IN (SELECT form FROM spellings)
-    ORDER BY length(start), start"""
-_ALL_RANKS = 1 << 62
+    SELECT DISTINCT form FROM spellings
+    WHERE replace(replace(form, '-', ''), ' ', '') = ? AND instr(form, '-')"""
 
 
 def _search(
@@ -113,10 +100,9 @@ def _other_spellings(connection: Connection, word: str) -> Iterator[str]:
     # English drops accents freely. Elsewhere that makes another word: German `schön` and `schon`.
     bare = unaccented(word) if is_english(language_of(connection)) else word
     yield from respellings(word, bare)
-    # SQLite's text functions stop at a NUL.
-    if "\0" not in word and not connection.query(_ENTRIES, (word, "", 0)):
-        spaced = bare.replace("-", " ")
-        yield from (spelling for (spelling,) in connection.query(_HYPHENATED, (spaced,)))
+    hyphenated = connection.query(_HYPHENATED, (bare.replace("-", "").replace(" ", ""),))
+    if hyphenated and not connection.query(_ENTRIES, (word, "", 0)):
+        yield from sorted((form for (form,) in hyphenated), key=lambda form: (len(form), form))
 
 
 def find_entries(connection: Connection, word: str, pos: str | None, exact: bool) -> list[EntryRow]:
@@ -149,10 +135,9 @@ def paraphrase_rows(connection: Connection, word: str, pos: str | None, exact: b
     return _search(connection, _PARAPHRASES, word, pos, exact)[0]
 
 
-def pairs(connection: Connection, entry: EntryRow, limit: int | None = None) -> list[PairRow]:
-    """An entry's paraphrases, or the first `limit` of them. A row's index is its rank."""
-    rows = connection.query(_PAIRS, (entry.id, _ALL_RANKS if limit is None else limit))
-    return list(map(PairRow._make, rows))
+def pairs(connection: Connection, entry: EntryRow) -> list[PairRow]:
+    """An entry's paraphrases. A row's index is its rank."""
+    return list(map(PairRow._make, connection.query(_PAIRS, (entry.id,))))
 
 
 def clusterings(connection: Connection, entry: EntryRow) -> list[tuple[int | None, int]]:
@@ -182,12 +167,6 @@ def leaf_members(
         FROM leaf_members CROSS JOIN pairs USING (entry, rank) CROSS JOIN terms ON terms.id = term
         WHERE entry = ? AND leaf BETWEEN ? AND ?"""
     return connection.query(sql, (entry.id, first_leaf, last_leaf))
-
-
-def default_memberships(connection: Connection, entry: EntryRow) -> list[tuple[int, int, float]]:
-    """The rank, sense and membership of each member of each of an entry's default senses."""
-    sql = "SELECT rank, sense, membership FROM default_members WHERE entry = ?"
-    return connection.query(sql, (entry.id,))
 
 
 def opposites(connection: Connection, sense_id: str) -> list[str]:

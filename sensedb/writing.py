@@ -9,7 +9,7 @@ from pathlib import Path
 from sensedb.connection import APPLICATION_ID, FORMAT_VERSION
 from sensedb.errors import DatabaseError
 
-_INDEX = re.compile(r"^CREATE (?:UNIQUE )?INDEX .*;$", re.MULTILINE)
+_INDEX = re.compile(r"^CREATE (?:UNIQUE )?INDEX [^;]*;", re.MULTILINE)
 _PAGE, _DRAFT_PAGE = 4096, 32768  # bytes: a small page is quicker to read, a large one to fill
 # A file that is not finished is thrown away, so it needs no journal.
 FAST = """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;
