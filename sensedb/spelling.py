@@ -9,7 +9,8 @@ from sensedb.connection import Connection
 from sensedb.text import normalize
 
 _LONGEST = 60  # A longer text is no misspelled word.
-_NEIGHBOURS = 300
+_NEIGHBOURS, _SHORTLIST = 300, 20  # spellings
+_LEAST_LIKENESS = 0.75  # the share of their letters that two spellings have in common
 
 
 def suggestions(connection: Connection, word: str, limit: int = 3) -> list[str]:
@@ -22,7 +23,8 @@ def suggestions(connection: Connection, word: str, limit: int = 3) -> list[str]:
         return []
     if near := _commonest(connection, _one_edit_from(word)):
         return near[:limit]
-    likest = get_close_matches(word, queries.forms_around(connection, word, _NEIGHBOURS), 20, 0.75)
+    around = queries.forms_around(connection, word, _NEIGHBOURS)
+    likest = get_close_matches(word, around, _SHORTLIST, _LEAST_LIKENESS)
     known = set(_commonest(connection, likest))
     return [form for form in likest if form in known][:limit]
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sensedb.labels import EQUIVALENCE, FORWARD, RELATED, REVERSE
+from sensedb.labels import EQUIVALENCE, FORWARD, PARTS_OF_SPEECH, RELATED, REVERSE
 from sensedb.vectors import unit
 
 Floats = NDArray[np.float32]
@@ -31,6 +31,11 @@ def converse(relations: Ints) -> Ints:
     turned = relations.copy()
     turned[relations == FORWARD], turned[relations == REVERSE] = REVERSE, FORWARD
     return turned
+
+
+def entry_ids(terms: Ints, pos: Ints) -> Ints:
+    """One number for each term with its part of speech. It sorts as entries do."""
+    return terms.astype(np.int64) * len(PARTS_OF_SPEECH) + pos
 
 
 def bounds_of(sizes: Ints | Bools) -> Ints:

@@ -29,6 +29,7 @@ BATCH_SIZE = 128
 DECIMALS = 3  # Later ones are noise, which differs between a batch and a single call.
 _WHOLE_NUMBER = re.compile(r"\s*([0-9]{1,9})(?:\.0*)?\s*")
 STYLE_STRENGTH = 1.5  # in logits, for a standard deviation among the candidates
+_STYLE_STEP = 0.01  # Styles are stored to this precision, so a smaller deviation is noise.
 _new = tuple.__new__  # Skips a named tuple's own constructor, which is Python and twice as slow.
 
 
@@ -200,5 +201,5 @@ def leaning(reader: Reader, occurrence: Occurrence, style: str) -> Floats:
     known = values[~np.isnan(values)]
     if not len(known):
         return np.zeros_like(values)
-    standard: Floats = direction * (values - known.mean()) / (known.std() + 0.01)
+    standard: Floats = direction * (values - known.mean()) / (known.std() + _STYLE_STEP)
     return np.nan_to_num(standard)

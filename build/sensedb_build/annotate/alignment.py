@@ -14,6 +14,7 @@ from sensedb_build.tables import UNKNOWN, Floats, Ints
 
 _MAX_TOKENS = 24  # The rest of a longer phrase is left to its vector and its spelling.
 _SHARED = 2.0  # above any cosine
+_BASE_INTEREST = 0.5  # Two weighty words can be the focus even if they are not alike.
 # The rows of the kernel's two results. Those of a side start with its unshared tokens of each kind.
 _SHARED_WEIGHT, _SHARED_COUNT, _INFLECTED, _SAME_FIRST, _SAME_LAST = range(5)
 _COUNT, _WEIGHT, _UNSHARED, _LOST, _MOST_LOST = range(len(KINDS), len(KINDS) + 5)
@@ -97,7 +98,7 @@ def _align(
                         cosine += vectors[row[x], axis] * vectors[row[y], axis]
                     cosine = max(cosine, np.float32(0))
                     match[0, i], match[1, j] = max(match[0, i], cosine), max(match[1, j], cosine)
-                    interest = weight[x] * weight[y] * (0.5 + cosine)
+                    interest = weight[x] * weight[y] * (_BASE_INTEREST + cosine)
                     if interest > best:
                         focus[0, pair], focus[1, pair] = x, y
                         best = interest

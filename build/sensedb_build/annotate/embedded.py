@@ -8,6 +8,7 @@ from sensedb_build.tables import Ints, Vectors
 EMBEDDED, COSINE = "both are embedded", "embedding cosine"
 LOWEST_COSINE = -0.2  # Below this, cosines differ only by noise.
 
+_HIGHEST_CHANCE = 0.99  # Keeps 1 − c above 0 where all vectors are the same.
 _SAMPLE = 2048  # terms
 _PRIOR_PAIRS = 50  # imagined, with a cosine of 0: few terms say little of their space
 
@@ -31,4 +32,4 @@ def _chance_cosine(vectors: Vectors) -> float:
     sample = vectors[:: len(vectors) // _SAMPLE + 1]
     count = int(sample.any(axis=1).sum())
     total = sample.sum(axis=0, dtype=np.float64)
-    return min(float(total @ total - count) / (count * (count - 1) + _PRIOR_PAIRS), 0.99)
+    return min(float(total @ total - count) / (count * (count - 1) + _PRIOR_PAIRS), _HIGHEST_CHANCE)

@@ -13,6 +13,7 @@ from sensedb_build.tables import UNKNOWN, Bools, Evidence, Floats, Graph, Ints
 # No rated pair comes with these, so the slopes are those of PPDB 2.0's own score, with ours held.
 _PER_LOG_COST, _USUAL_COST = -0.18, 30
 _PER_LOG_PROBABILITY, _USUAL_PROBABILITY = 0.023, 0.01
+_COST_RANGE = 3, 300  # A cost counts up to ten times the usual, either way.
 _MODEL_SCALE = LOWEST_SCORE, HIGHEST_SCORE
 _ENTAILING = EQUIVALENCE, FORWARD, REVERSE
 _LEAST_TRUSTED = 4  # The model only orders a person's paraphrases, between this score and 5.
@@ -98,7 +99,7 @@ def on_given_scale(graph: Graph, rows: Ints, scores: Floats) -> Floats:
 
 def _nudge(graph: Graph, rows: Ints, *, by_probability: bool) -> Floats:
     """What a row's PPDB 1.0 cost, or else its p(e2|e1), adds to its predicted score."""
-    by_cost = _PER_LOG_COST * np.log(graph.cost[rows].clip(3, 300) / _USUAL_COST)
+    by_cost = _PER_LOG_COST * np.log(graph.cost[rows].clip(*_COST_RANGE) / _USUAL_COST)
     if by_probability:
         likelihood = np.log(graph.probability[rows].clip(1e-7, 1) / _USUAL_PROBABILITY)
         by_cost = np.where(np.isnan(by_cost), _PER_LOG_PROBABILITY * likelihood, by_cost)

@@ -7,10 +7,8 @@ import typer
 
 from sensedb.cli.options import MinScore
 from sensedb.cli.output import print_json, printable
-from sensedb_build.cli.cluster import Language
+from sensedb_build.cli.cluster import Alignments, KSimilarity, Language, Similarity
 from sensedb_build.cli.process import prepare_process, without_pandas
-
-_SIMILARITIES = "learned, ppdb, ppdb-cosine, ppdb-js, translations or distributional"
 
 
 def _option(metavar: str, text: str, *names: str) -> Any:
@@ -39,10 +37,7 @@ def build(
         str | None,
         _option("FILE", "Word vectors, an ONNX encoder's folder, or mvlsa. Needs no network."),
     ] = None,
-    alignments: Annotated[
-        list[str] | None,
-        _option("FILES", "One language's table, dictionary or bitext. Repeat it for each."),
-    ] = None,
+    alignments: Alignments = None,
     entailments: Annotated[
         list[Path] | None, _option("FILE", "Relations for the pairs. May be repeated.")
     ] = None,
@@ -50,10 +45,8 @@ def build(
     method: Annotated[
         str | None, _option("NAME", "The default clustering: hgfc or spectral.")
     ] = None,
-    similarity: Annotated[str | None, _option("NAME", f"Cluster on {_SIMILARITIES}.")] = None,
-    k_similarity: Annotated[
-        str | None, _option("NAME", "The similarity that chooses the number of senses.")
-    ] = None,
+    similarity: Similarity = None,
+    k_similarity: KSimilarity = None,
     min_score: MinScore = None,
     skip_bad_lines: Annotated[
         bool, typer.Option("--skip-bad-lines", help="Count a malformed line and go on.")

@@ -6,6 +6,7 @@ from sensedb_build.run.jit import jit
 from sensedb_build.tables import Bools, Floats, Ints
 
 NEAR_BEST = 0.99  # the threshold in the code of the paper's authors
+OWN_LEAD = 1.001  # By this factor a word's own cluster stays ahead of one that ties with it.
 
 
 def near_best(memberships: Floats) -> Bools:

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from sensedb_build.cluster.kmeans import centre_distances, kmeans
-from sensedb_build.cluster.memberships import count_labels, largest, normalize_rows
+from sensedb_build.cluster.memberships import OWN_LEAD, count_labels, largest, normalize_rows
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
@@ -97,7 +97,7 @@ def soft_memberships(embedding: Floats, labels: Ints) -> Floats:
             memberships[i, cluster] = math.exp(-distances[cluster, i] / TEMPERATURE)
         # A word's own cluster stays its likeliest, also where k-means met a tie.
         best = memberships[i, largest(memberships[i])]
-        memberships[i, labels[i]] = max(memberships[i, labels[i]], best * 1.001)
+        memberships[i, labels[i]] = max(memberships[i, labels[i]], best * OWN_LEAD)
     normalize_rows(memberships)
     return memberships
 

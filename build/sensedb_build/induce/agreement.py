@@ -8,7 +8,13 @@ import math
 
 import numpy as np
 
-from sensedb_build.cluster.memberships import count_labels, largest, normalize_rows, sum_rows
+from sensedb_build.cluster.memberships import (
+    OWN_LEAD,
+    count_labels,
+    largest,
+    normalize_rows,
+    sum_rows,
+)
 from sensedb_build.run.jit import jit
 from sensedb_build.tables import Floats, Ints
 
@@ -60,7 +66,7 @@ def calibrated_memberships(gains: Floats, labels: Ints, sharpness: float) -> Flo
             others = max(sizes[sense] - (sense == labels[i]), 1.0)
             row[sense] = math.exp(sharpness * sums[sense, i] / others)
         # A word's own sense stays its likeliest.
-        row[labels[i]] = max(row[labels[i]], row[largest(row)] * 1.001)
+        row[labels[i]] = max(row[labels[i]], row[largest(row)] * OWN_LEAD)
     normalize_rows(memberships)
     return memberships
 

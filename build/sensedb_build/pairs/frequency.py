@@ -7,6 +7,8 @@ from sensedb_build.resources.lexicon import FUNCTION_WORDS, load_lexicon
 from sensedb_build.tables import Evidence, Floats, Graph, Ints
 
 _FUNCTION_WORD_USES = 1000  # The tagged corpus does not count them.
+# The most that a compound is taken to have with no translation, and more for ten times as many.
+_UNTRANSLATED_ZIPF, _ZIPF_PER_TENFOLD = 1.5, 1.3
 
 
 def entry_zipf(graph: Graph, evidence: Evidence) -> Floats:
@@ -16,7 +18,8 @@ def entry_zipf(graph: Graph, evidence: Evidence) -> Floats:
     frequency = evidence.zipf[graph.entry_term] + np.log10(share)
     # A compound's Zipf value says only how common its parts are. Translations say more.
     is_compound = [not graph.terms[term].isalpha() for term in graph.entry_term.tolist()]
-    by_translations = 1.5 + np.log10(1 + np.diff(evidence.forward.indptr)[graph.entry_term]) * 1.3
+    translations = np.diff(evidence.forward.indptr)[graph.entry_term]
+    by_translations = _UNTRANSLATED_ZIPF + _ZIPF_PER_TENFOLD * np.log10(1 + translations)
     capped = np.where(is_compound, np.minimum(frequency, by_translations), frequency)
     return np.asarray(capped, np.float32)
 

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from sensedb.labels import EXCLUSION
 from sensedb_build.pairs.frequency import entry_zipf
-from sensedb_build.pairs.rows import add_rows, member_entries, rank_in_group
+from sensedb_build.pairs.rows import member_entries, rank_in_group, with_rows
 from sensedb_build.pairs.settings import CandidateSettings
 from sensedb_build.run.workers import in_threads
 from sensedb_build.tables import UNKNOWN, Evidence, Floats, Graph, Ints, Vectors
@@ -58,4 +58,6 @@ def add_neighbours(graph: Graph, evidence: Evidence, settings: CandidateSettings
 
     blocks = np.array_split(np.flatnonzero(is_common), len(is_common) // _BLOCK + 1)
     entries, terms = map(np.concatenate, zip(*in_threads(best_two_steps_away, blocks), strict=True))
-    return add_rows(graph, entries, terms, "neighbour")
+    return with_rows(
+        graph, graph.entry_term[entries], graph.entry_pos[entries], "neighbour", term=terms
+    )

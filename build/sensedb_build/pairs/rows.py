@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
-from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs, converse
+from sensedb_build.tables import UNKNOWN, Bools, Floats, Graph, Ints, Pairs, converse, entry_ids
 
 _PAIR_VALUES = ("pos", "score", "relation", "independent", "probability", "cost")
 _GRAPH_COLUMNS = (
@@ -75,45 +75,20 @@ def keep_rows(graph: Graph, keep: Bools) -> Graph:
     )
 
 
-def add_rows(graph: Graph, entries: Ints, terms: Ints, source: str) -> Graph:
-    """The graph with an unscored row for each of `terms`, after its entry's own."""
+def with_rows(graph: Graph, words: Ints, pos: Ints, source: str, **columns: Any) -> Graph:
+    """The graph with a row for each of `words`, after its entry's own or in a new entry.
+
+    `columns` are the rows' `term`, and any others that are known.
+    """
     names = list(dict.fromkeys([*graph.source_names, source]))
     values: dict[str, Any] = {
         **dict.fromkeys(_GRAPH_COLUMNS, np.nan),
-        "term": terms,
         "relation": UNKNOWN,
         "predicted_score": False,
         "predicted_relation": False,
         "source": names.index(source),
     }
-    ends = graph.starts[entries + 1]
-    columns: dict[str, Any] = {
-        name: np.insert(getattr(graph, name), ends, value) for name, value in values.items()
-    }
-    return replace(
-        graph,
-        starts=graph.starts + np.searchsorted(np.sort(entries), np.arange(len(graph.starts))),
-        source_names=names,
-        **columns,
-    )
-
-
-def with_rows(
-    graph: Graph, words: Ints, pos: Ints, terms: Ints, scores: Floats, relations: Ints, source: str
-) -> Graph:
-    """The graph with these scored rows too, in new entries where need be."""
-    names = list(dict.fromkeys([*graph.source_names, source]))
-    values: dict[str, Any] = {
-        **dict.fromkeys(_GRAPH_COLUMNS, np.nan),
-        "term": terms,
-        "score": scores,
-        "relation": relations,
-        "independent": 0,
-        "predicted_score": False,
-        "predicted_relation": False,
-        "source": names.index(source),
-    }
-    return _appended(replace(graph, source_names=names), words, pos, values)
+    return _appended(replace(graph, source_names=names), words, pos, values | columns)
 
 
 def with_mirrored(graph: Graph, rows: Ints) -> Graph:
@@ -126,9 +101,9 @@ def with_mirrored(graph: Graph, rows: Ints) -> Graph:
 
 
 def _appended(graph: Graph, words: Ints, pos: Ints, values: dict[str, Any]) -> Graph:
-    entries = graph.row_entry
-    keys = np.append(graph.entry_term[entries], words).astype(np.int64) * len(PARTS_OF_SPEECH)
-    keys += np.append(graph.entry_pos[entries], pos)
+    keys = np.append(
+        entry_ids(graph.entry_term, graph.entry_pos)[graph.row_entry], entry_ids(words, pos)
+    )
     order = np.argsort(keys, kind="stable")
     distinct, starts = np.unique(keys[order], return_index=True)
     columns: dict[str, Any] = {

@@ -14,6 +14,7 @@ from sensedb_build.select.given import REMOVE_ALL, apply_sheet, members_first, s
 from sensedb_build.tables import UNKNOWN, EntryKey, GivenMember, GivenSense, Graph, Sheet, Tally
 
 _BEHIND = 0.9  # An entry's first old sense weighs this much of the sheet's last.
+_LEAST_REPETITION = 0.5  # Two senses are one if they share half the new one's members.
 _PAIRS = """
     SELECT paraphrase, score, relation, source, predicted_score, predicted_relation
     FROM paraphrases JOIN predictions USING (word, pos, paraphrase) WHERE word = ? AND pos = ?"""
@@ -124,7 +125,7 @@ def _merged(new: Sequence[GivenSense], old: list[GivenSense]) -> tuple[GivenSens
     senses = []
     for sense in new:
         repeated = max(old, key=lambda other: _repetition(sense, other), default=None)
-        if repeated and _repetition(sense, repeated) >= 0.5:
+        if repeated and _repetition(sense, repeated) >= _LEAST_REPETITION:
             old = [other for other in old if other is not repeated]
             sense = _joined(sense, repeated)
         senses.append(sense)

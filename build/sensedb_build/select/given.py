@@ -19,7 +19,7 @@ from sensedb.labels import (
 from sensedb_build.pairs.rows import best_first, keep_rows, with_rows
 from sensedb_build.resources.lexicon import load_lexicon
 from sensedb_build.select.guard import load_guard
-from sensedb_build.tables import Bools, EntryKey, Graph, Ints, Sheet, Tally
+from sensedb_build.tables import Bools, EntryKey, Graph, Ints, Sheet, Tally, entry_ids
 
 SOURCE = "sheet"
 REMOVE_ALL = "*"
@@ -83,10 +83,11 @@ def apply_sheet(
         keep_rows(graph, ~np.isin(ids.of_rows(graph), added)),
         words,
         pos,
-        terms,
-        np.array(scores, np.float32)[::-1][last],
-        np.array(relations, np.int8)[::-1][last],
         SOURCE,
+        term=terms,
+        score=np.array(scores, np.float32)[::-1][last],
+        relation=np.array(relations, np.int8)[::-1][last],
+        independent=0,
     )
     return members_first(graph, sheet)
 
@@ -133,7 +134,7 @@ def _is_removed(graph: Graph, sheet: Sheet, ids: _Ids, both_ways: bool) -> Bools
     emptied = [key for key, texts in sheet.removed.items() if REMOVE_ALL in texts]
     gone = [ids.entry(key) for key in emptied if both_ways and key not in sheet.senses]
     rows = ids.of_rows(graph)
-    members = graph.term * len(PARTS_OF_SPEECH) + graph.entry_pos[graph.row_entry]
+    members = entry_ids(graph.term, graph.entry_pos[graph.row_entry])
     is_emptied = np.isin(rows // len(ids.term), list(map(ids.entry, emptied)))
     return np.asarray(np.isin(rows, pairs) | is_emptied | np.isin(members, gone))
 

@@ -23,6 +23,7 @@ _MAX_ITEM_WORDS, _PROSE_ITEM_WORDS, _PROSE_FUNCTION_WORDS = 6, 2.5, 0.25
 _MIN_REPEATS = 3
 _SENTENCE = re.compile(r"(\S+ ){4}.*[.?!]|[A-Z].* [a-z]{5,}[.?!]")
 _MARKUP = re.compile(r"^([-*•]|[0-9]+[.)]) |^//| # | :: ")
+_MOST_SCORED_SHARE = 0.9  # of the rows; with more of them a word and a number, they are no pairs
 
 
 class Layout(NamedTuple):
@@ -138,7 +139,7 @@ def _refuse_markup(table: Table, sample: list[Row]) -> None:
 def _refuse_scored_words(table: Table, sample: list[Row]) -> None:
     """A list of words and their numbers would otherwise pass for pairs."""
     lopsided = [n for n, row in sample if len(row) > 1 and is_number(row[0]) != is_number(row[1])]
-    if len(lopsided) > max(0.9 * len(sample), 2):
+    if len(lopsided) > max(_MOST_SCORED_SHARE * len(sample), 2):
         raise line_error(
             table.path,
             lopsided[0],

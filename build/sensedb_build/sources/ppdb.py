@@ -24,6 +24,7 @@ _PROBLEMS = {
     scanner.BAD_NUMBER: "expected a number as the value of each score and probability",
     scanner.NO_FEATURES: "expected PPDB's features, such as PPDB2.0Score or p(e|f)",
 }
+_TAG_WEIGHT, _RARITY_WEIGHT = 0.3, 100  # in PPDB 1.0's ranking, as its authors set them
 
 
 def read_ppdb(
@@ -59,8 +60,8 @@ def heuristic_cost(features: dict[str, scanner.Doubles]) -> scanner.Doubles:
         + features["backward"]
         + features["tagged_forward"]
         + features["tagged_backward"]
-        + 0.3 * (features["phrase_tag"] + features["paraphrase_tag"])
-        + 100 * features["rarity"]
+        + _TAG_WEIGHT * (features["phrase_tag"] + features["paraphrase_tag"])
+        + _RARITY_WEIGHT * features["rarity"]
     )
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedb.errors import DatabaseError
-from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.units import SCORE_UNITS
 from sensedb_build.tables import Graph, Ints
 
@@ -16,11 +15,6 @@ NULL = float("nan")  # SQLite stores it as NULL, and sqlite3 binds it far faster
 # Few statements save time, as each has to win Python's lock back from the workers.
 _MOST_VALUES = 8192
 _SHORT_IDS = 1 << 15
-
-
-def entry_ids(terms: Ints, pos: Ints) -> Ints:
-    """One number for each term with its part of speech."""
-    return terms.astype(np.int64) * len(PARTS_OF_SPEECH) + pos
 
 
 def short_ids(mentions: Ints) -> Ints:

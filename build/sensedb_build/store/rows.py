@@ -11,10 +11,19 @@ from sensedb.ids import id_prefix
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.members import label_of, strength
 from sensedb.units import SCORE_UNITS, SHARE_UNITS, WEIGHT_UNITS
-from sensedb_build.store.columns import NULL, entry_ids, score_units
+from sensedb_build.store.columns import NULL, score_units
 from sensedb_build.store.forest import Forest
 from sensedb_build.store.kinds import kind_codes, usage_bits
-from sensedb_build.tables import UNKNOWN, EntryKey, GivenSense, Graph, Ints, Senses, bounds_of
+from sensedb_build.tables import (
+    UNKNOWN,
+    EntryKey,
+    GivenSense,
+    Graph,
+    Ints,
+    Senses,
+    bounds_of,
+    entry_ids,
+)
 
 # See `induce.describe.Describer`.
 Describe = Callable[

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from sensedb.labels import EXCLUSION, PARTS_OF_SPEECH
-from sensedb_build.store.columns import entry_ids
-from sensedb_build.tables import Floats, Graph, Ints
+from sensedb_build.tables import Floats, Graph, Ints, entry_ids
 
 Form = tuple[str, int, int, str]  # the form, its lemma's term and part of speech, and a Penn tag
 

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from sensedb import __version__
 from sensedb.labels import PARTS_OF_SPEECH
 from sensedb.writing import create_tables, finish_file, reporting_failure
-from sensedb_build.store.columns import entry_ids, insert, short_ids
+from sensedb_build.store.columns import insert, short_ids
 from sensedb_build.store.kinds import Kinds
 from sensedb_build.store.metadata import Metadata, write_values
 from sensedb_build.store.rows import Rows
 from sensedb_build.store.spellings import Form, spelling_columns
-from sensedb_build.tables import Floats, Graph, Ints
+from sensedb_build.tables import Floats, Graph, Ints, entry_ids
 
 _OWN_IDS = {("entries", "id"): "entry", ("terms", "id"): "term"}
 
