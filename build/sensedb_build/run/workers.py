@@ -4,6 +4,7 @@ Either kind shares the arrays. Callers cut their work into pieces of a fixed siz
 depends on the number of workers.
 """
 
+import ctypes
 import gc
 import multiprocessing
 import os
@@ -19,7 +20,7 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     ThreadPoolExecutor,
 )
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
@@ -72,6 +73,8 @@ def in_processes(function: Callable[[Item], Result], items: Sequence[Item]) -> I
     if workers < 2 or sys.platform != "linux" or multiprocessing.current_process().daemon:
         yield from in_threads(function, items[1:])
         return
+    with suppress(AttributeError):  # glibc keeps freed pages, which each worker would inherit.
+        ctypes.CDLL(None).malloc_trim(0)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _adopt, (function,))
     try:
         yield from _in_order(pool, _call_adopted, items[1:], workers)

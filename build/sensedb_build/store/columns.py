@@ -44,15 +44,14 @@ def insert(
     columns: Sequence[Sequence[Any] | NDArray[Any]],
 ) -> None:
     """Insert a row for each place in `columns`. NaN becomes NULL."""
-    width = len(columns)
-    values: list[Any] = [None] * (width * len(columns[0]))
-    for place, column in enumerate(columns):
-        values[place::width] = column.tolist() if isinstance(column, np.ndarray) else column
-    most = min(connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER), _MOST_VALUES)
-    start, row = 0, f"({', '.join('?' * width)})"
-    for rows in most // width, most // width // 16, 1:  # Few sizes, so few statements to prepare.
-        starts = range(start, len(values) - rows * width + 1, rows * width)
-        if starts:
-            sql = f"INSERT INTO {table} VALUES {', '.join([row] * rows)}"
-            connection.executemany(sql, (values[at : at + starts.step] for at in starts))
-            start = starts[-1] + starts.step
+    width, count, start = len(columns), len(columns[0]), 0
+    most = min(connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER), _MOST_VALUES) // width
+    for size in most, most // 16, 1:  # Few sizes, so few statements to prepare.
+        sql = f"INSERT INTO {table} VALUES " + ", ".join([f"({', '.join('?' * width)})"] * size)
+        values: list[Any] = [None] * (size * width)
+        while start + size <= count:
+            for place, column in enumerate(columns):
+                part = column[start : start + size]
+                values[place::width] = part.tolist() if isinstance(part, np.ndarray) else part
+            connection.execute(sql, values)
+            start += size
