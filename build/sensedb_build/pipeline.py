@@ -1,6 +1,7 @@
 """A build, stage by stage: from input files to a database."""
 
 import time
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
@@ -239,8 +240,8 @@ def _cluster_and_store(
         return rows(graph, job.checkpoints.reuse(_name(run), partial(cluster_run, run)), describe)
 
     with Writer(job.database, graph, term_uses(graph.terms)) as writer:
-        with job.progress.stage("Clustering"):
-            batches = job.progress.track(in_processes(rows_of, runs), len(runs))
+        with job.progress.stage("Clustering"), closing(in_processes(rows_of, runs)) as done:
+            batches = job.progress.track(done, len(runs))
             for batch in islice(batches, 2):
                 writer.add_rows(batch)
             # The workers have now started, and go on while these are written.

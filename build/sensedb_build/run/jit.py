@@ -50,13 +50,14 @@ def inlined(function: Kernel) -> Kernel:
 
 @contextmanager
 def on_first_compilation(say: Callable[[str], object]) -> Iterator[None]:
-    """If the block has to compile a kernel, tell the user why they wait."""
+    """If the block has to compile a kernel, tell the user why they wait. Workers keep quiet."""
+    speaker = os.getpid()
 
     class Listener(event.Listener):  # type: ignore[misc]
         has_spoken = False
 
         def on_start(self, event: object) -> None:
-            if not self.has_spoken:
+            if not self.has_spoken and os.getpid() == speaker:
                 self.has_spoken = True
                 say("Compiling sensedb's kernels for this machine: only a first run waits for this")
 

@@ -12,7 +12,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import (
     BrokenExecutor,
     Executor,
@@ -62,7 +62,9 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
     return _in_order(_pool(cores()), function, items, cores())
 
 
-def in_processes(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def in_processes(
+    function: Callable[[Item], Result], items: Sequence[Item]
+) -> Generator[Result, None, None]:
     """Like `in_threads`, for Python that would hold the GIL. Only the results are pickled.
 
     The first item is done here, so that the workers inherit whatever it loads or compiles.
@@ -91,6 +93,7 @@ def _adopt(function: Callable[[Any], Any]) -> None:
             os._exit(1)
 
     gc.freeze()  # Collecting would copy every page of the parent's objects.
+    sys.stdout = sys.stderr = None  # Another thread may have held their locks at the fork.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
     _cores.set(1)
