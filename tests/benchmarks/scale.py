@@ -171,8 +171,7 @@ def main(folder, pairs, meteor, *rows):
     if "meteor" in rows:
         beside_baseline(meteor_lists(meteor, folder)[1], folder)
     if "generated" in rows:
-        for millions in 10, 30:
-            build(generated_pack(folder, millions), folder)
+        build(generated_pack(folder, 30), folder)
     if "lookups" in rows:
         lookups(folder / "meteor.db")
 

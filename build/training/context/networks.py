@@ -90,13 +90,12 @@ def fit(examples: Examples, embeddings: Floats) -> dict[str, Floats]:
     for step in range(STEPS):
         gaps = random.integers(len(examples.gaps), size=_GAPS)
         tagged = random.integers(len(examples.tagged), size=_TAGGED)
-        with torch.autocast("cpu", torch.bfloat16):
-            gap_loss, tag_loss = model.losses(
-                examples.codes[examples.gaps[gaps, None] + window[AROUND]],
-                examples.lemmas[gaps],
-                examples.codes[examples.tagged[tagged, None] + window],
-                examples.tags[tagged],
-            )
+        gap_loss, tag_loss = model.losses(
+            examples.codes[examples.gaps[gaps, None] + window[AROUND]],
+            examples.lemmas[gaps],
+            examples.codes[examples.tagged[tagged, None] + window],
+            examples.tags[tagged],
+        )
         optimizer.zero_grad()
         torch.autograd.backward(gap_loss + tag_loss)
         optimizer.step()
