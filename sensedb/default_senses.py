@@ -32,8 +32,10 @@ def default_senses(
     members = tuple(make_members(connection, member_rows))
     senses = []
     end = 0
-    for id, word, pos, label, weight, level, k, parent, size, *description in sense_rows:
-        definition, example, usage, origin, synsets = description
+    for (
+        id, word, pos, label, weight, level, k, parent, size, definition, example, usage, origin,
+        synsets,
+    ) in sense_rows:  # fmt: skip
         start, end = end, end + size
         fields = (
             id, word, pos, label, weight, "spectral" if level is None else "hgfc", level, k, parent,

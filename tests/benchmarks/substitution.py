@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import nltk
 from augment_sentences import sentences
 from nlpaug.augmenter.word import SynonymAug
 from threadpoolctl import threadpool_limits
@@ -36,6 +37,7 @@ def two_passes(answer, inputs):
 
 
 def main(data):
+    nltk.data.find("taggers/averaged_perceptron_tagger_eng/")  # nlpaug would try to download it.
     with sensedb.open() as db:
         queries = [
             {"word": item.word, "pos": item.pos, "context": item.context, "offset": offset}
@@ -45,6 +47,7 @@ def main(data):
             if (offset := offset_in(db, item)) is not None
         ]
     with sensedb.open() as db:
+        db.substitutes("bug", context="A bug bit me.")  # Loads the models.
         print("static:", two_passes(db.substitutes_many, queries))
         db.substitutes(**queries[0], ranker="neural")
         print(
