@@ -102,7 +102,12 @@ def _other_spellings(connection: Connection, word: str) -> Iterator[str]:
     yield from respellings(word, bare)
     hyphenated = connection.query(_HYPHENATED, (bare.replace("-", "").replace(" ", ""),))
     if hyphenated and not connection.query(_ENTRIES, (word, "", 0)):
-        yield from sorted((form for (form,) in hyphenated), key=lambda form: (len(form), form))
+        import re  # Slow to import, and most lookups do without it.
+
+        # The index ignores where the breaks are. A typed one must be there, and only hyphens added.
+        parts = ("-?".join(map(re.escape, part)) for part in re.split("[- ]+", bare))
+        forms = filter(re.compile("[- ]".join(parts)).fullmatch, (form for (form,) in hyphenated))
+        yield from sorted(forms, key=lambda form: (len(form), form))
 
 
 def find_entries(connection: Connection, word: str, pos: str | None, exact: bool) -> list[EntryRow]:

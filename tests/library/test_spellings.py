@@ -64,3 +64,8 @@ def test_an_exact_match_wins(db, word):
 )
 def test_another_word_is_not_a_respelling(db, word, pos):
     assert db.senses(word, pos) == []
+
+
+@pytest.mark.parametrize("word", ["well-kn own", "mot her-in-law", "fourwheeldrive"])
+def test_a_hyphenated_word_is_not_found_with_other_breaks(db, word):
+    assert db.senses(word) == []
