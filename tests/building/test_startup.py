@@ -7,11 +7,11 @@ import sys
 import numba
 import psutil
 import pytest
-from wordfreq import zipf_frequency
+from wordfreq import get_frequency_dict, zipf_frequency
 
 from sensedb.vectors import load_vectors
 from sensedb_build.induce import ClusterSettings, methods, precompile
-from sensedb_build.resources.frequencies import english_zipf
+from sensedb_build.resources.frequencies import _english_shares, english_zipf
 from sensedb_build.run.workers import limit_cores
 
 
@@ -78,3 +78,11 @@ def test_the_shipped_frequencies_are_wordfreqs():
     words = [*load_vectors().words[1::50], "wombats", "zzqx", "well-known", "1990s"]
     singles = [word for word in words if " " not in word]
     assert list(map(english_zipf, singles)) == [zipf_frequency(word, "en") for word in singles]
+
+
+def test_the_english_frequencies_are_loaded_once():
+    get_frequency_dict.cache_clear()
+    _english_shares.cache_clear()
+    assert _english_shares()["the"] > 0.01
+    assert zipf_frequency("a word that no other test asks for", "en") > 0
+    assert get_frequency_dict.cache_info().currsize == 1

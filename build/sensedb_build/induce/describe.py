@@ -47,11 +47,14 @@ class Describer:
             if entry in self._listing:
                 for number, row in self._carried(*entry, members[start:end]).items():
                     rows[start + number] = row._replace(members=(), origin="induced")
-            for sense in range(start, end) if self._usage else ():
-                rows[sense] = rows[sense]._replace(members=self._marked(entry[1], members[sense]))
-            for sense in range(start, end) if guard and guard.has_rule_for(entry[0]) else ():
-                usage = load_guard().usage(*entry, members[sense])
-                rows[sense] = rows[sense]._replace(usage=usage or rows[sense].usage)
+            if self._usage:
+                for sense in range(start, end):
+                    marked = self._marked(entry[1], members[sense])
+                    rows[sense] = rows[sense]._replace(members=marked)
+            if guard and guard.has_rule_for(entry[0]):
+                for sense in range(start, end):
+                    usage = guard.usage(*entry, members[sense])
+                    rows[sense] = rows[sense]._replace(usage=usage or rows[sense].usage)
         return rows, link_synsets(entries, bounds, members, rows)
 
     def _marked(self, pos: str, texts: Sequence[str]) -> tuple[GivenMember, ...]:

@@ -18,6 +18,7 @@ _SAMPLE = 2000  # terms
 # Nothing more is asked if the lexicon has the first share of the words, or with the background,
 # which holds some foreign words too, the second.
 _LEXICON_SHARE, _KNOWN_SHARE = 0.6, 0.95
+_OTHER_SCRIPT_SHARE = 0.6  # of the words; with more in another script, they are not English
 _LEAD = 1.0  # on the Zipf scale: a word speaks for a language in which it is ten times as common
 # Words that no list has, such as jargon and product names, speak for nothing. Another language
 # needs more than this many words for each that speaks for English, and more than this share of all,
@@ -45,7 +46,7 @@ def check_english(terms: Sequence[str]) -> None:
         return
     code, foreign = _likeliest_language(words)
     other_script = [word for word in words if not _LATIN.search(word)]
-    if not foreign and len(other_script) > _LEXICON_SHARE * len(words):
+    if not foreign and len(other_script) > _OTHER_SCRIPT_SHARE * len(words):
         code, foreign = "CODE", other_script
     if foreign:
         raise InputError(

@@ -48,11 +48,6 @@ class KnownSenses:
     def no_key(self) -> int:
         return int(self.fits.shape[0]) - 1
 
-    def listed_keys(self, word_ids: Ints, pos: Ints) -> Ints:
-        """The same, but `no_key` if no sense has the word in that part of speech."""
-        keys = self.keys(word_ids, pos)
-        return np.where(self.fits.indptr[keys] < self.fits.indptr[keys + 1], keys, self.no_key)
-
     @cached_property
     def key_of(self) -> list[dict[str, int]]:
         """For each part of speech, the key of each word that some sense has."""

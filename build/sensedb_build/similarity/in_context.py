@@ -41,9 +41,9 @@ class Context:
     def __init__(self, evidence: Evidence, stack: Stack, *, hide_target: bool = False) -> None:
         self._evidence, self._stack = evidence, stack
         known = load_known_senses()
-        targets = known.word_ids(evidence.terms[term] for term in stack.targets.tolist())
-        members = self._keys(stack.members, stack.pos[:, None])
-        self.keys = np.column_stack([known.listed_keys(targets, stack.pos), members])
+        heads = zip(stack.targets.tolist(), stack.pos.tolist(), strict=True)
+        targets = [known.key_of[pos].get(evidence.terms[term], known.no_key) for term, pos in heads]
+        self.keys = np.column_stack([targets, self._keys(stack.members, stack.pos[:, None])])
         # The target itself is everyone's neighbour, and tells nothing.
         names, ids = load_background().terms, evidence.background_id[stack.targets].tolist()
         rows = load_vectors().rows(names[each] if each != UNKNOWN else "" for each in ids)

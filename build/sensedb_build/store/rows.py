@@ -100,7 +100,7 @@ def rows(graph: Graph, senses: Senses, describe: Describe) -> Rows:
     members, memberships = [texts[span] for span in spans], defaults.units / SHARE_UNITS
     shares = memberships.tolist()
     labels = [
-        label_of(words[entry], own, shares[span]) if len(own) > 1 else own[0]
+        label_of(words[entry], own, shares[span])
         for entry, own, span in zip(defaults.entry.tolist(), members, spans, strict=True)
     ]
     entries = list(zip(words, pos, strict=True))
